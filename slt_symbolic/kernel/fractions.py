@@ -1,0 +1,107 @@
+"""Terms as rational functions of their atoms.
+
+Where a term is defined, so are its atoms, and no denominator met on the way is zero. So an identity of
+rational functions is an identity of values.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TypeAlias
+
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+
+from slt_symbolic.kernel.fact import require
+from slt_symbolic.terms.core import Term, is_whole
+
+LARGEST_EXPONENT = 128  # A higher power is an atom.
+_MOST_WORK = 4_000_000  # Products of monomials, times machine words, in one multiplication.
+_HIGHEST_DEGREE = 4096
+
+Fraction: TypeAlias = tuple[fmpq_mpoly, fmpq_mpoly]
+
+
+def is_arithmetic(term: Term) -> bool:
+    """Whether the term is a number or a field operation, and so no atom."""
+    if term.op == "pow":
+        return is_whole(term.args[1]) and abs(term.args[1].data) <= LARGEST_EXPONENT
+    return term.op in ("number", "add", "mul", "neg", "inv")
+
+
+def constant_value(summands: list[tuple[fmpq, Term]]) -> fmpq | None:
+    """The value of a weighted sum of defined terms, if it is constant as a rational function."""
+    field = _Field(term for _, term in summands)
+    scaled = [(field.of(term)[0] * weight, field.of(term)[1]) for weight, term in summands]
+    above, below = field.sum(scaled)
+    if above.is_zero():
+        return fmpq(0)
+    ratio = above.leading_coefficient() / below.leading_coefficient()
+    return ratio if above == below * ratio else None
+
+
+class _Field:
+    def __init__(self, terms: Iterable[Term]) -> None:
+        seen: dict[Term, None] = {}
+        waiting = list(terms)
+        while waiting:
+            term = waiting.pop()
+            if term not in seen:
+                seen[term] = None
+                waiting.extend(term.args if is_arithmetic(term) else ())
+        atoms = [term for term in seen if not is_arithmetic(term)]
+        self._ring = fmpq_mpoly_ctx.get(("x", 1 << len(atoms).bit_length()), "lex")
+        self._one = self._ring.constant(1)
+        self._known = {atom: (self._ring.gen(k), self._one) for k, atom in enumerate(atoms)}
+
+    def of(self, term: Term) -> Fraction:
+        if term not in self._known:
+            self._known[term] = self._compute(term)
+        return self._known[term]
+
+    def _compute(self, term: Term) -> Fraction:
+        if term.op == "number":
+            return self._ring.constant(term.data), self._one
+        if term.op == "add":
+            return self.sum([self.of(arg) for arg in term.args])
+        above, below = self.of(term.args[0])
+        if term.op == "neg":
+            return -above, below
+        if term.op == "mul":
+            for top, bottom in map(self.of, term.args[1:]):
+                above, below = _times(above, top), _times(below, bottom)
+            return above, below
+        exponent = -1 if term.op == "inv" else int(term.args[1].data.p)
+        if exponent < 0:
+            require(not above.is_zero(), term, "divides by zero")
+            above, below = below, above
+        return self._power(above, abs(exponent)), self._power(below, abs(exponent))
+
+    def _power(self, base: fmpq_mpoly, exponent: int) -> fmpq_mpoly:
+        result = self._one
+        for _ in range(exponent):
+            result = _times(result, base)
+        return result
+
+    def sum(self, parts: list[Fraction]) -> Fraction:
+        """By halves, so that a long sum costs n log n."""
+        if len(parts) == 1:
+            return parts[0]
+        (a, b), (c, d) = self.sum(parts[: len(parts) // 2]), self.sum(parts[len(parts) // 2 :])
+        if b == d:
+            return a + c, b
+        common = b.gcd(d)
+        b_rest, d_rest = b / common, d / common
+        return _times(a, d_rest) + _times(c, b_rest), _times(b, d_rest)
+
+
+def _times(left: fmpq_mpoly, right: fmpq_mpoly) -> fmpq_mpoly:
+    """A product, refused beforehand if it is too large: nothing can interrupt the library."""
+    if left.is_one() or right.is_zero():
+        return right
+    if right.is_one() or left.is_zero():
+        return left
+    bits = sum([max(map(fmpq.height_bits, side.coeffs())) for side in (left, right)])
+    words = 1 + bits // 16 + left.context().nvars() // 8
+    small = len(left) * len(right) * words <= _MOST_WORK
+    require(small and left.total_degree() + right.total_degree() <= _HIGHEST_DEGREE, "too large to expand")
+    return left * right

@@ -1,0 +1,1 @@
+"""The core language: simply typed terms with nameless bound variables."""

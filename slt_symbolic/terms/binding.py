@@ -1,0 +1,127 @@
+"""Binding variables, and putting terms in their place."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from itertools import count
+
+from slt_symbolic.terms.build import variable
+from slt_symbolic.terms.core import BINDERS, NUMBER, IllSorted, Sort, Term, make
+
+
+def _transform(term: Term, leaf: Callable[[Term, int], Term | None]) -> Term:
+    """Rebuild a term. `leaf` gets each subterm and the binders above it, and gives None to go further in.
+
+    Where an applied variable becomes a lambda, and its argument is total, the application is carried out.
+    That keeps the meaning provided that the lambda is defined.
+    """
+    done: dict[tuple[Term, int], Term] = {}
+
+    def visit(part: Term, depth: int) -> Term:
+        result = leaf(part, depth) or done.get((part, depth))
+        if result is None:
+            inner = depth + (part.op in BINDERS)
+            args = tuple([visit(arg, depth if k else inner) for k, arg in enumerate(part.args)])
+            if part.op == "apply" and args[0].op == "lambda" != part.args[0].op and args[1].total:
+                result = instantiate(args[0], args[1])
+            else:
+                result = make(part.op, args, part.data)
+            done[part, depth] = result
+        return result
+
+    return visit(term, 0)
+
+
+def _reaches(term: Term, depth: int) -> bool:
+    return bool(term.loose) and any([index >= depth for index, _ in term.loose])
+
+
+def _shift(term: Term, by: int) -> Term:
+    def leaf(part: Term, depth: int) -> Term | None:
+        if not _reaches(part, depth):
+            return part
+        return make("bound", (), (part.data[0] + by, part.sort)) if part.op == "bound" else None
+
+    return _transform(term, leaf) if by and term.loose else term
+
+
+def instantiate(binder: Term, value: Term) -> Term:
+    """The binder's body at a value. It means what it should where the value is defined."""
+    if binder.op not in BINDERS or value.sort != binder.data:
+        raise IllSorted(f"{value} does not fit the variable of {binder}")
+
+    def leaf(part: Term, depth: int) -> Term | None:
+        if not _reaches(part, depth):
+            return part
+        if part.op != "bound":
+            return None
+        index = part.data[0]
+        return _shift(value, depth) if index == depth else make("bound", (), (index - 1, part.sort))
+
+    return _transform(binder.args[0], leaf)
+
+
+def bind(op: str, name: Term, body: Term, *ends: Term) -> Term:
+    """The binder `op` of the variable `name` in `body`: `bind("sum", i, body, lower, upper)`."""
+    if name.op != "variable" or body.loose:
+        raise IllSorted(f"cannot bind {name} in {body}")
+
+    def leaf(part: Term, depth: int) -> Term | None:
+        if name not in part.free:
+            return part
+        return make("bound", (), (depth, name.sort)) if part is name else None
+
+    return make(op, (_transform(body, leaf), *ends), name.sort)
+
+
+def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
+    """Put values for variables, all at once. It means what it should where the values are defined."""
+    if any(value.sort != name.sort or value.loose for name, value in values.items()):
+        raise IllSorted("a value does not fit its variable")
+    names = frozenset(values)
+    return _transform(term, lambda part, _: part if names.isdisjoint(part.free) else values.get(part))
+
+
+def replace(term: Term, replacements: Mapping[Term, Term]) -> Term:
+    """Exchange whole subterms, outermost first, and do nothing else."""
+    done = dict(replacements)
+
+    def visit(part: Term) -> Term:
+        if part not in done:
+            args = tuple([visit(arg) for arg in part.args])
+            done[part] = part if args == part.args else make(part.op, args, part.data)
+        return done[part]
+
+    return visit(term)
+
+
+def unfolded(use: Term) -> Term:
+    """The body of a definition at the arguments of a `call`."""
+    body: Term = use.data[1]
+    for arg in use.args:
+        body = instantiate(body, arg)
+    return body
+
+
+def fresh(*terms: Term, sort: Sort = NUMBER) -> Term:
+    """A variable that is free in none of the terms. No user can write its name."""
+    names = (variable(f"%{k}", sort) for k in count())
+    return next(name for name in names if all(name not in term.free for term in terms))
+
+
+def subterms(term: Term) -> Iterator[Term]:
+    """Each subterm once, outermost and leftmost first. Those under a binder may be loose."""
+    seen = set()
+    waiting = [term]
+    while waiting:
+        part = waiting.pop()
+        if part not in seen:
+            seen.add(part)
+            yield part
+            waiting.extend(reversed(part.args))
+
+
+def variables(*terms: Term) -> tuple[Term, ...]:
+    """The free variables, by name."""
+    found = frozenset().union(*(term.free for term in terms))
+    return tuple(sorted(found, key=lambda name: (name.data[0], str(name.sort))))
