@@ -1,0 +1,253 @@
+"""The meaning of each form of expression."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from flint import fmpq, fmpz
+
+from slt_symbolic.elaborate import averages, drafts, spaces
+from slt_symbolic.elaborate.drafts import Draft
+from slt_symbolic.elaborate.names import applied, lookup, lookup_function, require_arguments, require_sort
+from slt_symbolic.elaborate.scope import ARITIES, Abbreviation, Meaning, Scope, check_name
+from slt_symbolic.elaborate.sorts import Open, Unknown
+from slt_symbolic.syntax import nodes
+from slt_symbolic.syntax.nodes import Node
+from slt_symbolic.syntax.places import short
+from slt_symbolic.terms import build
+from slt_symbolic.terms.core import NUMBER, TRUTH
+
+_RELATIONS = {"<": "lt", "<=": "le", "==": "eq", "!=": "ne", ">": "lt", ">=": "le"}
+_CONNECTIVES = {"and": "and", "or": "or", "=>": "implies", "<=>": "eq"}
+
+
+def checked(node: Node, sort: Open, scope: Scope) -> Draft:
+    """The meaning of a node that stands where `sort` is needed."""
+    return require_sort(draft(node, scope), sort, node)
+
+
+def draft(node: Node, scope: Scope) -> Draft:
+    """The meaning of a node, of whatever sort."""
+    match node:
+        case nodes.Number(text):
+            return drafts.constant(build.number(_exact(text)))
+        case nodes.Name() | nodes.Index():
+            return indexed(node, (), scope)
+        case nodes.Minus(operand):
+            return drafts.node("neg", NUMBER, checked(operand, NUMBER, scope))
+        case nodes.Sum(operands, operators):
+            pairs = zip(("+", *operators), _all(operands, NUMBER, scope), strict=True)
+            terms = [drafts.node("neg", NUMBER, term) if sign == "-" else term for sign, term in pairs]
+            return drafts.node("add", NUMBER, *terms)
+        case nodes.Product(operands, operators):
+            return drafts.node("mul", NUMBER, *_all(operands, NUMBER, scope), data=operators)
+        case nodes.Power(base, exponent):
+            return drafts.node("pow", NUMBER, *_all((base, exponent), NUMBER, scope))
+        case nodes.Comparison(operands, operators):
+            sides = pairwise(zip([draft(operand, scope) for operand in operands], operands, strict=True))
+            links = [related(sign, *pair) for sign, pair in zip(operators, sides, strict=True)]
+            return drafts.node("and", TRUTH, *links) if len(links) > 1 else links[0]
+        case nodes.Membership(element, nodes.Interval(lower, upper)):
+            return drafts.within(*_all((element, lower, upper), NUMBER, scope))
+        case nodes.Not(operand):
+            return drafts.node("not", TRUTH, checked(operand, TRUTH, scope))
+        case nodes.Connective(operator, operands):
+            formulas = [_arrow_side(each, operator, scope) for each in operands]
+            return drafts.node(_CONNECTIVES[operator], TRUTH, *formulas)
+        case nodes.Call():
+            return _call(node, scope)
+        case nodes.Table(entries):
+            entry = Unknown()
+            return drafts.node("table", (NUMBER, entry), *_all(entries, entry, scope))
+        case nodes.Average() | nodes.WithProbability():
+            return averages.average(node, scope, READER)
+    return _binding(node, scope)
+
+
+def _all(parts: Sequence[Node], sort: Open, scope: Scope) -> list[Draft]:
+    return [checked(part, sort, scope) for part in parts]
+
+
+def _exact(text: str) -> fmpq:
+    digits, _, exponent = text.lower().partition("e")
+    whole, _, fraction = digits.partition(".")
+    return fmpq(fmpz(whole + fraction)) * fmpq(10) ** (int(exponent or 0) - len(fraction))
+
+
+def _arrow_side(node: Node, operator: str, scope: Scope) -> Draft:
+    """`x => y` is far more often a slip for `>=` than a claim about two truth values."""
+    side = draft(node, scope)
+    is_new = side.op == "variable" and side is scope.declared.variables.get(side.data)
+    if is_new and operator in ("=>", "<=>"):
+        advice = "write `>=` for at least, or `A == true` for a variable that is a truth value"
+        raise node.place.error(f"`{operator}` joins formulas, and `{short(node)}` is a variable: {advice}")
+    return require_sort(side, TRUTH, node)
+
+
+def related(operator: str, left: tuple[Draft, Node], right: tuple[Draft, Node]) -> Draft:
+    """One relation or arrow. Families and formulas can be equal, but only numbers are ordered."""
+    sort: Open = left[0].sort if operator == "==" else TRUTH if operator in _CONNECTIVES else NUMBER
+    sides = [require_sort(side, sort, node) for side, node in (left, right)]
+    op = _RELATIONS.get(operator) or _CONNECTIVES[operator]
+    return drafts.node(op, TRUTH, *(sides[::-1] if operator in (">", ">=") else sides))
+
+
+def indexed(node: Node, last: Sequence[Draft], scope: Scope) -> Draft:
+    """A node at further indices. An abbreviation gets all of its indices at once, so it may be partial."""
+    head = node
+    indices: list[Node] = []
+    while isinstance(head, nodes.Index):
+        indices[:0] = head.indices
+        head = head.family
+    meaning = lookup(head.name, head.place, scope) if isinstance(head, nodes.Name) else draft(head, scope)
+    arguments = [(draft(index, scope), index) for index in indices]
+    return applied(meaning, [*arguments, *((each, node) for each in last)], head)
+
+
+def _call(call: nodes.Call, scope: Scope) -> Draft:
+    name, arguments = call.name, call.arguments
+    match name:
+        case "min" | "max":
+            if len(arguments) < 2:
+                advice = f"over a range write {name}imum(term, i, lo, hi)"
+                raise call.place.error(f"`{name}` takes 2 or more arguments: {advice}")
+            return _balanced(name, _all(arguments, NUMBER, scope))
+        case "if":
+            require_arguments(call, 3)
+            test = checked(arguments[0], TRUTH, scope)
+            return drafts.node("if", NUMBER, test, *_all(arguments[1:], NUMBER, scope))
+        case "indicator":
+            require_arguments(call, 1)
+            return averages.indicator(checked(arguments[0], TRUTH, scope))
+        case "integer" | "defined":
+            require_arguments(call, 1)
+            return drafts.node(
+                name, TRUTH, *_all(arguments, NUMBER if name == "integer" else Unknown(), scope)
+            )
+        case "tuples":
+            raise call.place.error("`tuples` is a range: write `forall x in tuples(n, m): ...`")
+    if name in ARITIES:
+        require_arguments(call, ARITIES[name])
+        return drafts.node(name, NUMBER, *_all(arguments, NUMBER, scope))
+    meaning = lookup_function(call, scope)
+    values = [(draft(argument, scope), argument) for argument in arguments]
+    return applied(meaning, values, nodes.Name(name, place=call.place))
+
+
+def _balanced(op: str, operands: list[Draft]) -> Draft:
+    if len(operands) == 1:
+        return operands[0]
+    half = (len(operands) + 1) // 2
+    return drafts.node(op, NUMBER, _balanced(op, operands[:half]), _balanced(op, operands[half:]))
+
+
+@dataclass(frozen=True)
+class Introduced:
+    """The variable behind a binder, the ends of its range, what it meets, and the scope that knows it."""
+
+    variable: Draft
+    ends: tuple[Draft, ...]
+    condition: Draft | None
+    scope: Scope
+
+
+def introduce(binder: nodes.Binder, scope: Scope, new: Callable[[str, Open], Draft]) -> Introduced:
+    """The range lies outside the binder: in `sum(n, n, 1, n)` the last n is free."""
+    check_name(binder.name, binder.place)
+    meaning: Meaning
+    match binder.range:
+        case nodes.Interval(lower, upper):
+            ends = _all((lower, upper), NUMBER, scope)
+            variable = meaning = new(binder.name, NUMBER)
+        case nodes.Tuples(length, size):
+            variable = new(f"{binder.name}.outcome", NUMBER)
+            shape = checked(length, NUMBER, scope), checked(size, NUMBER, scope)
+            count, sample = spaces.tuples(*shape, variable, scope, binder.place)
+            ends, meaning = [drafts.number(1), count], Abbreviation((), sample)
+        case None:
+            variable = new(binder.name, NUMBER if binder.integer else Unknown())
+            whole = drafts.node("integer", TRUTH, variable) if binder.integer else None
+            return Introduced(variable, (), whole, scope.naming(binder.name, variable))
+    return Introduced(
+        variable, tuple(ends), drafts.within(variable, *ends), scope.naming(binder.name, meaning)
+    )
+
+
+def _binding(node: Node, scope: Scope) -> Draft:
+    match node:
+        case nodes.Lambda(name, body):
+            inner, parameter = scope.with_parameter(name, Unknown(), node.place)
+            return drafts.binder("lambda", parameter, draft(body, inner))
+        case nodes.Quantified(quantifier, binders, body):
+            return _quantified(quantifier, binders, body, scope)
+        case nodes.For(body, binders):
+            return _quantified("forall", binders, body, scope)
+        case nodes.Ranged("integral", body, nodes.Binder(name, nodes.Interval(lower, upper))):
+            return _integral(body, nodes.Binder(name, place=node.place), lower, upper, scope)
+        case nodes.Ranged("sum", body, nodes.Binder(name, nodes.Interval(lower, nodes.Name("inf")))):
+            start = checked(lower, NUMBER, scope)
+            return _over_number("series", nodes.Binder(name, place=node.place), body, scope, start)
+        case nodes.Ranged(operator, body, binder):
+            bound = introduce(binder, scope, scope.local)
+            return drafts.binder(operator, bound.variable, checked(body, NUMBER, bound.scope), *bound.ends)
+        case nodes.Least(body, name):
+            return _over_number("least", nodes.Binder(name, place=node.place), body, scope)
+        case nodes.Derivative():
+            return _derivative(node, scope)
+    raise node.place.error(f"`{short(node)}` is not a term or a formula")
+
+
+def _quantified(quantifier: str, binders: Sequence[nodes.Binder], body: Node, scope: Scope) -> Draft:
+    introduced = []
+    for binder in binders:
+        introduced.append(introduce(binder, scope, scope.local))
+        scope = introduced[-1].scope
+    formula = checked(body, TRUTH, scope)
+    close = drafts.forall if quantifier == "forall" else drafts.exists
+    for each in reversed(introduced):
+        formula = close(each.variable, each.condition, formula)
+    return formula
+
+
+def _over_number(op: str, binder: nodes.Binder, body: Node, scope: Scope, *ends: Draft) -> Draft:
+    check_name(binder.name, binder.place)
+    variable = scope.local(binder.name)
+    inside = checked(body, TRUTH if op == "least" else NUMBER, scope.naming(binder.name, variable))
+    return drafts.binder(op, variable, inside, *ends)
+
+
+def _end(node: Node, scope: Scope) -> Draft:
+    match node:
+        case nodes.Name("inf"):
+            return drafts.constant(build.INF)
+        case nodes.Minus(nodes.Name("inf")):
+            return drafts.constant(build.MINUS_INF)
+    return checked(node, NUMBER, scope)
+
+
+def _integral(body: Node, binder: nodes.Binder, lower: Node, upper: Node, scope: Scope) -> Draft:
+    start, stop = _end(lower, scope), _end(upper, scope)
+    if start.finished is stop.finished and start.finished in (build.INF, build.MINUS_INF):
+        raise lower.place.error("both ends of this integral are the same infinity: change one of them")
+    if start.finished is build.INF or stop.finished is build.MINUS_INF:
+        return drafts.node("neg", NUMBER, _over_number("integral", binder, body, scope, stop, start))
+    return _over_number("integral", binder, body, scope, start, stop)
+
+
+def _derivative(node: nodes.Derivative, scope: Scope) -> Draft:
+    """It varies the variable itself, so it sees through a `let` that holds the variable."""
+    name = nodes.Name(node.name, place=node.place)
+    if node.point and not scope.meaning(node.name):
+        point = checked(node.point, NUMBER, scope)
+        return _over_number("diff", nodes.Binder(node.name, place=node.place), node.body, scope, point)
+    variable = lookup(node.name, node.place, scope)
+    if not isinstance(variable, Draft):
+        raise node.place.error(f"`{short(name)}` is not a variable, so nothing can be differentiated in it")
+    require_sort(variable, NUMBER, name)
+    body = checked(node.body, NUMBER, scope)
+    return drafts.binder("diff", variable, body, checked(node.point or name, NUMBER, scope))
+
+
+READER = averages.Reader(checked, indexed)

@@ -1,0 +1,111 @@
+"""What names mean at a place in a block."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import count
+from typing import TypeAlias
+
+from slt_symbolic.elaborate import drafts
+from slt_symbolic.elaborate.drafts import Draft
+from slt_symbolic.elaborate.results import Definition, Environment
+from slt_symbolic.elaborate.sorts import Open
+from slt_symbolic.syntax import nodes
+from slt_symbolic.syntax.places import Place
+from slt_symbolic.terms.core import FUNCTIONS, NUMBER
+
+CONSTANTS = frozenset({"e", "pi", "inf", "true", "false"})
+ARITIES = {name: arity for name, arity in FUNCTIONS.items() if name not in ("neg", "inv", "pow")}
+# Only a bracket after it makes one of these a function. Alone it is a variable like any other.
+SPECIAL = frozenset({"if", "indicator", "integer", "defined", "least", "diff", "ln", "tuples", *nodes.RANGED})
+_NEVER_VARIABLES = CONSTANTS | {*ARITIES, "sum", "prod", "integral"}
+
+
+@dataclass(frozen=True)
+class Abbreviation:
+    """A `let`, the name of something random, or the use of a definition: a body with places for values."""
+
+    parameters: tuple[Draft, ...]
+    body: Draft
+
+
+Meaning: TypeAlias = Draft | Abbreviation  # A draft here is a variable.
+
+
+@dataclass(frozen=True)
+class Source:
+    """A finite probability space: `outcome` is in 1..size, and has the chance `weight`."""
+
+    name: str
+    outcome: Draft
+    size: Draft
+    weight: Draft
+    sample: Draft | None = None  # Of a product space: the tuple of its coordinates,
+    values: Draft | None = None  # how many values each can have,
+    law: Draft | None = None  # and their laws, by index.
+
+
+@dataclass
+class Declarations:
+    """What a block has declared and met so far."""
+
+    environment: Environment
+    variables: dict[str, Draft] = field(default_factory=dict)
+    functions: set[str] = field(default_factory=set)
+    # These two keep what the name meant when it was declared, since a binder can hide it.
+    laws: dict[str, tuple[Meaning | None, Draft]] = field(default_factory=dict)  # With the size of each.
+    source_of: dict[str, tuple[Meaning, Source]] = field(default_factory=dict)
+    sources: list[Source] = field(default_factory=list)
+    later: dict[str, tuple[Place, bool]] = field(default_factory=dict)  # Names to come; is it a function?
+    finite_spaces: bool = False
+    serials: Iterator[int] = field(default_factory=count)
+
+
+@dataclass(frozen=True)
+class Scope:
+    """`closed` says why no new variable may appear here, if none may."""
+
+    declared: Declarations
+    names: Mapping[str, Meaning] = field(default_factory=dict)
+    parameters: frozenset[Draft] = frozenset()
+    closed: str | None = None
+    in_proof: bool = False
+
+    def meaning(self, name: str) -> Meaning | None:
+        return self.names.get(name) or self.declared.variables.get(name)
+
+    def naming(self, name: str, meaning: Meaning) -> Scope:
+        return replace(self, names={**self.names, name: meaning})
+
+    def local(self, name: str, sort: Open = NUMBER) -> Draft:
+        """A variable that is about to be bound. No other has its name."""
+        return drafts.variable(f"{name}#{next(self.declared.serials)}", sort)
+
+    def with_parameter(self, name: str, sort: Open, place: Place) -> tuple[Scope, Draft]:
+        check_name(name, place)
+        parameter = self.local(name, sort)
+        return replace(self.naming(name, parameter), parameters=self.parameters | {parameter}), parameter
+
+    def use(self, definition: Definition) -> Abbreviation:
+        self.declared.finite_spaces |= definition.finite_spaces
+        places = tuple(map(self.local, definition.parameters, definition.sorts))
+        if not definition.opaque:
+            called = (definition.name, definition.term)
+            return Abbreviation(places, drafts.node("call", definition.result, *places, data=called))
+        body = drafts.constant(definition.term)
+        for place in places:
+            body = drafts.node("apply", body.sort[1], body, place)  # type: ignore[index]
+        return Abbreviation(places, body)
+
+
+def written_name(variable: Draft) -> str:
+    """The name that the user gave to a variable."""
+    return str(variable.data).partition("#")[0].rstrip("'")
+
+
+def check_name(name: str, place: Place, *, function: bool = False) -> None:
+    """Refuse to give a built-in name another meaning."""
+    if name in _NEVER_VARIABLES or (function and name in SPECIAL):
+        kind = "constant" if name in CONSTANTS else "function"
+        raise place.error(f"`{name}` is a built-in {kind}: choose another name")
