@@ -70,7 +70,9 @@ def average(node: nodes.Average | nodes.WithProbability, scope: Scope, reader: R
         raise node.place.error(f"`{node.operator}[...]` needs something random, and nothing is: {advice}")
     sources: list[Source] = []
     for draw in node.over:
-        source, scope = _drawn(draw, draw.law, scope, reader) if draw.law else (_named(draw, scope), scope)
+        source, scope = (
+            _drawn(draw, draw.law, scope, reader) if draw.law else (named_source(draw, scope), scope)
+        )
         if source in sources:
             raise draw.place.error(
                 f"this averages over the source of `{short(draw.name)}` twice: name it once"
@@ -80,6 +82,7 @@ def average(node: nodes.Average | nodes.WithProbability, scope: Scope, reader: R
     if node.operator == "P":
         body = indicator(body)
     sources = sources or _mentioned(node, body, scope)
+    _require_no_random_parameter(node, body, sources, scope)
     _require_laws_outside(node, body, sources, scope)
     mean = spaces.expectation(body, sources)
     if node.operator != "Var":
@@ -95,11 +98,22 @@ def _mentioned(node: nodes.Average, body: Draft, scope: Scope) -> list[Source]:
         return sources
     outcomes = [source.outcome for source in scope.declared.sources]
     is_mean = any(part in outcomes for part in drafts.parts(body))
-    if not body.free.isdisjoint(scope.parameters) or (body.free and not is_mean and not scope.in_proof):
+    if body.free and not is_mean and not scope.in_proof and body.free.isdisjoint(scope.parameters):
         named = f"{node.operator}[..., {scope.declared.sources[0].name}]"
         advice = f"declare what is random, or name the source, as in `{named}`"
         raise node.place.error(f"nothing in `{short(node)}` is random: {advice}")
     return sources
+
+
+def _require_no_random_parameter(
+    node: nodes.Average, body: Draft, sources: list[Source], scope: Scope
+) -> None:
+    """Nothing is captured, so `let mean(y) = E[y]` would leave the X of `mean(X)` as it is."""
+    is_own = any(draw.law for draw in node.over)
+    is_random = any(source in sources for source in spaces.sources_in(scope, body))
+    if not is_own and not is_random and not body.free.isdisjoint(scope.parameters):
+        advice = "a parameter is never averaged, so write the average out where it is used"
+        raise node.place.error(f"nothing in `{short(node)}` is random: {advice}")
 
 
 def _require_laws_outside(node: nodes.Average, body: Draft, sources: list[Source], scope: Scope) -> None:
@@ -113,7 +127,7 @@ def _require_laws_outside(node: nodes.Average, body: Draft, sources: list[Source
                 raise node.place.error(f"the law of `{other.name}` depends on `{source.name}`: {advice}")
 
 
-def _named(draw: nodes.Draw, scope: Scope) -> Source:
+def named_source(draw: nodes.Draw, scope: Scope) -> Source:
     meaning, source = scope.declared.source_of.get(draw.name, (None, None))
     if source is None or meaning is not scope.meaning(draw.name):
         shown = short(draw.name)
@@ -133,8 +147,8 @@ def _drawn(draw: nodes.Draw, law: nodes.Law, scope: Scope, reader: Reader) -> tu
             source, meaning = spaces.sign_space(draw.name, outcome, count, scope, draw.place)
         case nodes.Law(power=Node() as length):
             value = scope.local("x")
-            each = drafts.function([scope.local("i"), value], reader.weight(law, value, scope))
             count, size = reader.checked(length, NUMBER, scope), reader.size(law, scope)
+            each = spaces.laws(scope.local("i"), count, value, size, reader.weight(law, value, scope))
             source, sample = spaces.product_space(draw.name, outcome, count, size, each, scope, draw.place)
             meaning = Abbreviation((), sample)
         case _:

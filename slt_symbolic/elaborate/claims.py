@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from slt_symbolic.elaborate import drafts
-from slt_symbolic.elaborate.drafts import Draft, finish
+from slt_symbolic.elaborate.drafts import Draft, finish, placed
 from slt_symbolic.elaborate.expressions import checked, draft
 from slt_symbolic.elaborate.names import lookup, require_sort
 from slt_symbolic.elaborate.results import Environment
@@ -55,13 +55,17 @@ def claim_statement(
     names = [integers] if isinstance(integers, str) else integers
     conditions = [given] if isinstance(given, str | Node) else given
     givens = [whole_number(parse(name), scope) for name in names]
-    givens += [formula(_node(each), scope) for each in conditions]
-    conclusion = formula(_node(claim), scope)
-    return Statement(tuple([asserted(finish(each)) for each in givens]), asserted(finish(conclusion)))
+    written = _node(claim)
+    with placed(written.place):
+        givens += [formula(_node(each), scope) for each in conditions]
+        conclusion = formula(written, scope)
+        return Statement(tuple([asserted(finish(each)) for each in givens]), asserted(finish(conclusion)))
 
 
 @deep_recursion()
 def term(text: str | Node, sort: Sort | None = None, *, environment: Environment | None = None) -> Term:
     """The core term of any expression, at `sort` if one is given. A formula is not `asserted`."""
     scope = Scope(Declarations(environment or Environment()))
-    return finish(checked(_node(text), sort or Unknown(), scope))
+    written = _node(text)
+    with placed(written.place):
+        return finish(checked(written, sort or Unknown(), scope))

@@ -7,14 +7,15 @@ a variable of its own, which is why nothing is ever captured.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
 from slt_symbolic.elaborate.sorts import Open, settled
-from slt_symbolic.errors import ReadError
+from slt_symbolic.syntax.places import Place
 from slt_symbolic.terms import build
 from slt_symbolic.terms.binding import bind, fresh, instantiate, substitute
-from slt_symbolic.terms.core import BINDERS, NUMBER, TRUTH, Sort, Term, make
+from slt_symbolic.terms.core import BINDERS, NUMBER, TRUTH, Sort, Term, TooLarge, make
 
 # `let` can build what no one could write out.
 _DEEPEST = 2_000
@@ -28,6 +29,7 @@ class Draft:
 
     `term` is finished already, `table` holds entries, `within` is `build.within`, and `put` holds a body and
     then the values for the variables in `data`. The `data` of a `mul` may give its operators, `*` or `/`.
+    `guarded` holds a condition and a number, which is made 0 outside the condition unless it is total.
     """
 
     op: str
@@ -37,6 +39,16 @@ class Draft:
     free: frozenset[Draft] = frozenset()
     depth: int = 0
     finished: Term | None = field(default=None, repr=False)
+
+
+@contextmanager
+def placed(place: Place) -> Iterator[None]:
+    """Report a term that grows too large as an error at this place."""
+    try:
+        yield
+    except TooLarge as error:
+        advice = "split it, or name a part with `define`, which is not written out"
+        raise place.error(f"written out, this is too large or too deep: {advice}") from error
 
 
 def variable(name: str, sort: Open) -> Draft:
@@ -59,7 +71,7 @@ def _new(op: str, args: Sequence[Draft], sort: Open, data: Any, bound: Sequence[
         sets[0] = sets[0].difference(bound)
     depth = 1 + max([arg.depth for arg in args], default=0) + (args[0].depth if op == "put" else 0)
     if depth > _DEEPEST:
-        raise ReadError("with its abbreviations written out this is nested too deep: use `define`")
+        raise TooLarge
     return Draft(op, tuple(args), sort, data, frozenset().union(*sets), depth)
 
 
@@ -111,7 +123,7 @@ def finish(draft: Draft) -> Term:
     if draft.finished is None:
         draft.finished = _term(draft, [finish(arg) for arg in draft.args])
         if draft.finished.size > _LARGEST:
-            raise ReadError("with its abbreviations written out this is too large: use `define`")
+            raise TooLarge
     return draft.finished
 
 
@@ -123,6 +135,8 @@ def _term(draft: Draft, args: list[Term]) -> Term:
             return build.neg(*args)
         case "mul":
             return _product(args, draft.data)
+        case "guarded":
+            return args[1] if args[1].total else build.node("if", *args, build.ZERO)
         case "within":
             return build.within(*args)
         case "call":

@@ -47,7 +47,9 @@ def require_sort(draft: Draft, sort: Open, node: Node) -> Draft:
 def _refuse_early_use(name: str, place: Place, scope: Scope) -> None:
     if name in scope.declared.later:
         line = scope.declared.later[name][0].line
-        advice = "a name can use only those above it"
+        if line == place.line:
+            raise place.error(f"`{short(name)}` cannot refer to itself: choose another name for one of them")
+        advice = "a line can use only the names above it"
         raise place.error(f"`{short(name)}` is used before line {line} has given it its meaning: {advice}")
 
 
@@ -70,7 +72,7 @@ def lookup(name: str, place: Place, scope: Scope) -> Meaning:
             return scope.use(definition)
         # A function of the catalogue takes no name away from users' variables.
         definition = declared.environment.catalogue.get(name)
-        if definition and not definition.parameters:
+        if definition and (scope.closed or not definition.parameters):
             return scope.use(definition)
     if scope.closed:
         suggestion = nearest(name, [*scope.names, *declared.variables])

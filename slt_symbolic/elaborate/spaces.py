@@ -34,6 +34,17 @@ def product_space(
     return Source(name, outcome, size, weight, sample, values, law), sample
 
 
+def laws(index: Draft, length: Draft, value: Draft, values: Draft, weight: Draft) -> Draft:
+    """`index -> value -> weight`, which for `p[i, x]` is p itself. A function must be defined everywhere."""
+    if weight.op == "apply" and weight.args[1] is value:
+        row = weight.args[0]
+        if row.op == "apply" and row.args[1] is index and row.args[0].op == "variable":
+            return row.args[0]
+    one = drafts.number(1)
+    support = drafts.node("and", TRUTH, drafts.within(index, one, length), drafts.within(value, one, values))
+    return drafts.function([index, value], drafts.node("guarded", NUMBER, support, weight))
+
+
 def sign_space(
     name: str, outcome: Draft, length: Draft, scope: Scope, place: Place
 ) -> tuple[Source, Abbreviation]:
