@@ -53,25 +53,25 @@ def exp(a: Interval) -> Interval:
     return meet(_increasing(lambda x: UNIT if x == 0 else arb(x).exp(), a), HALF_LINE)
 
 
-def _log(x: End) -> End:
+def logarithm(x: End) -> End:
     if type(x) is fmpq and _HALF < x < 2:
         return NOUGHT if x == 1 else arb(x - 1).log1p()
     return arb(x).log()
 
 
 def log(a: Interval) -> Interval:
-    return _increasing(_log, a)
+    return _increasing(logarithm, a)
 
 
-def _log2(x: End) -> End:
+def binary_logarithm(x: End) -> End:
     if type(x) is fmpq and x > 0:
         bits = x.p.bit_length() - x.q.bit_length()
         if x == fmpq(2) ** bits:
             return fmpq(bits)
-    return _log(x) / arb.const_log2()
+    return logarithm(x) / arb.const_log2()
 
 
-def _sqrt(x: End) -> End:
+def square_root(x: End) -> End:
     if type(x) is fmpq and x.p.is_square() and x.q.is_square():
         return fmpq(x.p.isqrt(), x.q.isqrt())
     return arb(x).sqrt()
@@ -89,7 +89,7 @@ def _corner(x: End, y: End) -> Interval:
             return point(root ** int(y.p))
     if type(y) is fmpq and y.q == 1 and abs(y) < 1024:
         return point(arb(x) ** y.p)
-    return exp(mul(point(y), point(_log(x))))
+    return exp(mul(point(y), point(logarithm(x))))
 
 
 def _magnitude(a: Interval, b: Interval) -> Interval:
@@ -146,7 +146,7 @@ def factorial(a: Interval) -> Interval:
     return meet(values, Interval(UNIT, ABOVE, True))
 
 
-def _choose(n: fmpz, k: fmpz) -> End:
+def choose(n: fmpz, k: fmpz) -> End:
     k = min(k, n - k)
     if k < 0:
         return NOUGHT
@@ -161,22 +161,22 @@ def binomial(a: Interval, b: Interval) -> Interval:
     naturals = Interval(NOUGHT, ABOVE, True)
     if a.exact is None or b.exact is None:
         return naturals
-    return meet(point(_choose(a.exact.floor(), b.exact.floor())), naturals)
+    return meet(point(choose(a.exact.floor(), b.exact.floor())), naturals)
 
 
-def _kl(p: End, q: End) -> End:
+def divergence(p: End, q: End) -> End:
     if p == q:
         return NOUGHT
     if q == 0 or q == 1:
         return ABOVE
-    heads = NOUGHT if p == 0 else p * _log(p / q)
-    return heads if p == 1 else heads + (1 - p) * _log((1 - p) / (1 - q))
+    heads = NOUGHT if p == 0 else p * logarithm(p / q)
+    return heads if p == 1 else heads + (1 - p) * logarithm((1 - p) / (1 - q))
 
 
 def kl(a: Interval, b: Interval) -> Interval:
     """It grows as either operand moves away from the other."""
     p, q = meet(a, UNIT_INTERVAL), meet(b, UNIT_INTERVAL)
-    rising, falling = _kl(p.lower, q.upper), _kl(p.upper, q.lower)
+    rising, falling = divergence(p.lower, q.upper), divergence(p.upper, q.lower)
     lower = falling if p.upper < q.lower else rising if q.upper < p.lower else NOUGHT
     return meet(between(lower, intervals.larger(intervals.up(rising), intervals.up(falling))), HALF_LINE)
 
@@ -200,8 +200,8 @@ def kl_inv(spend: Spend, a: Interval, b: Interval) -> Interval:
         return p
     spend(6 * ctx.prec)
     root = _bracket(
-        lambda q: bool(q <= p.lower or _kl(p.lower, q) <= c.lower),
-        lambda q: bool(q >= p.upper and _kl(p.upper, q) >= c.upper),
+        lambda q: bool(q <= p.lower or divergence(p.lower, q) <= c.lower),
+        lambda q: bool(q >= p.upper and divergence(p.upper, q) >= c.upper),
     )
     return meet(root, between(p.lower, UNIT))
 
@@ -214,9 +214,9 @@ def _tail(spend: Spend, m: fmpz, k: fmpz, p: End, q: End) -> End:
     """The chance of at most k < m successes, each of chance p = 1 - q, summed from the last term down."""
     exact = type(p) is fmpq and m * p.height_bits() <= 4096
     if exact:
-        term = _choose(m, k) * p ** int(k) * q ** int(m - k)
+        term = choose(m, k) * p ** int(k) * q ** int(m - k)
     else:
-        term = _choose(m, k) * arb(k * _log(p) + (m - k) * _log(q)).exp()
+        term = choose(m, k) * arb(k * logarithm(p) + (m - k) * logarithm(q)).exp()
     spend(10 + min(int(k) * m.bit_length(), EXACT_BITS) // 256)
     total, odds, negligible = term, q / p, term / (fmpz(1) << ctx.prec)
     while k > 0:
@@ -273,8 +273,8 @@ DIRECT: dict[str, Callable[..., Interval]] = {
     "max": intervals.maximum,
     "exp": exp,
     "log": log,
-    "log2": lambda a: _increasing(_log2, a),
-    "sqrt": lambda a: _increasing(_sqrt, meet(a, HALF_LINE)),
+    "log2": lambda a: _increasing(binary_logarithm, a),
+    "sqrt": lambda a: _increasing(square_root, meet(a, HALF_LINE)),
     "pow": power,
     "sinh": lambda a: _increasing(_sinh, a),
     "cosh": _cosh,

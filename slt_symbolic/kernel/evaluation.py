@@ -15,7 +15,7 @@ from slt_symbolic.kernel.enclosures import DIRECT, ITERATED
 from slt_symbolic.kernel.fact import Fact, operands, require, rule
 from slt_symbolic.kernel.intervals import ABOVE, BELOW, LINE, End, Interval
 from slt_symbolic.kernel.scopes import Known, OutOfWork, Scope, Work, every, opened, opposite, unknown
-from slt_symbolic.terms.core import NUMBER, RANGED, RELATIONS, TRUTH, Term
+from slt_symbolic.terms.core import NUMBER, RANGED, RELATIONS, TRUTH, Term, TooLarge
 
 Bounds: TypeAlias = tuple[fmpq | None, fmpq | None]  # None is an infinite end.
 Box: TypeAlias = Mapping[Term, Bounds]
@@ -71,7 +71,7 @@ def _run(term: Term, precision: int, box: Box, work: int, read: Callable[[Known]
             )
         try:
             return read(root[term])
-        except (OutOfWork, RecursionError):
+        except (OutOfWork, RecursionError, TooLarge):
             return None
 
 

@@ -25,6 +25,7 @@ from slt_symbolic.kernel.intervals import (
     mul,
     neg,
     point,
+    simplest,
     sub,
 )
 from slt_symbolic.kernel.scopes import Known, Scope, every, opened
@@ -113,6 +114,9 @@ def _looseness(piece: _Piece) -> float:
 def _cut(lower: End, upper: End) -> End:
     if upper is ABOVE:
         return NOUGHT if lower is BELOW else point(lower + abs(lower) + 1).upper
+    if type(lower) is type(upper) is fmpq and max(lower.height_bits(), upper.height_bits()) < 64:
+        # A point at which the integrand is undefined is likely to be a simple one.
+        return simplest((3 * lower + 2 * upper) / 5, (2 * lower + 3 * upper) / 5)
     return point(upper - abs(upper) - 1 if lower is BELOW else (lower + upper) / 2).lower
 
 
@@ -127,10 +131,12 @@ def _area(scope: Scope, term: Term, lower: End, upper: End) -> Known:
         halves = []
         for piece in pieces[:count]:
             cut = _cut(piece.lower, piece.upper)
-            if piece.lower < cut < piece.upper:
-                halves += [_piece(scope, term, piece.lower, cut), _piece(scope, term, cut, piece.upper)]
-            else:
+            if not piece.lower < cut < piece.upper:
                 halves.append(piece)
+            elif not piece.area.defined and scope.at(term, point(cut)).defined is False:
+                return Known(False, LINE)
+            else:
+                halves += [_piece(scope, term, piece.lower, cut), _piece(scope, term, cut, piece.upper)]
         pieces[:count] = halves
     areas = [piece.area for piece in pieces]
     return Known(every([area.defined for area in areas]), reduce(add, [area.value for area in areas]))

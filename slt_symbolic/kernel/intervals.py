@@ -200,3 +200,15 @@ def integers(a: Interval) -> Interval | None:
         return a
     first, last = ceil(a).lower, floor(a).upper
     return None if last < first else between(first, last, True)
+
+
+def simplest(lower: fmpq, upper: fmpq) -> fmpq:
+    """A rational of the smallest denominator from `lower` to `upper`, by their continued fractions."""
+    wholes = []
+    while lower.ceil() > upper:
+        wholes.append(lower.floor())
+        lower, upper = 1 / (upper - wholes[-1]), 1 / (lower - wholes[-1])
+    found = fmpq(lower.ceil())
+    for whole in reversed(wholes):
+        found = whole + 1 / found
+    return found

@@ -1,0 +1,1 @@
+"""Points that meet the givens of a statement: numbers, and small tables for its functions."""

@@ -1,0 +1,147 @@
+"""In which order the variables get their values, so that each given falls on the last of its variables."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from random import Random
+
+from slt_symbolic.instances.clauses import Clause, Constraint, clauses, constraints, unknowns
+from slt_symbolic.instances.solving import roots, vertex
+from slt_symbolic.terms.binding import subterms
+from slt_symbolic.terms.build import ONE, ZERO, inv, sub
+from slt_symbolic.terms.core import NUMBER, RANGED, RELATIONS, Term
+from slt_symbolic.terms.statement import Statement
+
+_MOST_TO_ARRANGE = 40
+_MOST_PARTS = 300
+
+
+class Plan:
+    """One way to build points. Variant 0 is the likeliest to meet the givens; the others reach other points."""
+
+    def __init__(self, statement: Statement, variant: int = 0, *, uses_landmarks: bool = True) -> None:
+        self.statement = statement
+        self.uses_landmarks = uses_landmarks
+        self._variant = variant
+        self._clauses = [clause for given in statement.givens for clause in clauses(given)]
+        self._solved: dict[tuple[Clause, Term], list[Constraint]] = {}
+        self._landmarks: dict[Term, list[Term]] = {}
+        self.order = self._arranged(unknowns(*statement.givens, statement.claim))
+        self._position = {name: k for k, name in enumerate(self.order)}
+        self.constraints: dict[Term, list[Constraint]] = defaultdict(list)
+        for clause in self._clauses:
+            if clause.variables:
+                self._place(clause)
+
+    def _solve(self, clause: Clause, name: Term) -> list[Constraint]:
+        if (clause, name) not in self._solved:
+            found = constraints(clause, name, self._variant % 4 == 1)
+            if self._variant % 4 == 3:
+                # A rule of thumb can shut out part of the region, so some variants do without.
+                found = [each for each in found if each.direct or each.kind == "eq" or name.sort != NUMBER]
+            self._solved[clause, name] = found
+        return self._solved[clause, name]
+
+    def _place(self, clause: Clause) -> None:
+        subjects = [name for name in clause.variables if name not in clause.context] or clause.variables
+        last = max(subjects, key=self._position.__getitem__)
+        self.constraints[last] += self._solve(clause, last)
+
+    def _arranged(self, names: tuple[Term, ...]) -> list[Term]:
+        """Built from the end: last comes the variable that can most easily meet all that is left of the givens."""
+        if len(names) > _MOST_TO_ARRANGE:
+            return list(names)
+        random = Random(self._variant)
+        waiting, left = list(names), self._clauses
+        order: list[Term] = []
+        while waiting:
+            noise = 3 if self._variant else 0
+            name = min(reversed(waiting), key=lambda n: self._difficulty(n, left) + noise * random.random())
+            waiting.remove(name)
+            order.append(name)
+            left = [clause for clause in left if name not in clause.variables]
+        return order[::-1]
+
+    def _difficulty(self, name: Term, left: list[Clause]) -> float:
+        mine = [clause for clause in left if name in clause.variables]
+        shared = [clause for clause in mine if len(clause.variables) > 1]
+        difficulty = 6.0 if name in self.sizes else 0.0
+        if not shared:
+            return difficulty + 1
+        found = [self._solve(clause, name) for clause in mine]
+        difficulty += 10 * sum(not self._solve(clause, name) for clause in shared)
+        difficulty += 100 * any(name in clause.context for clause in shared)
+        kinds = [each.kind for some in found for each in some]
+        bounds = [each for some in found for each in some if each.kind in ("le", "lt")]
+        slopes = {r.slope.data > 0 if r.slope.op == "number" else None for each in bounds for r in each.roots}
+        difficulty += 1.5 * (len(slopes) > 1) + 0.7 * (
+            not all(each.direct for some in found for each in some)
+        )
+        if "eq" in kinds:
+            return difficulty + 2 * ("integer" in kinds) + 5 * (kinds.count("eq") - 1) - 5
+        return difficulty
+
+    @cached_property
+    def _parts(self) -> list[Term]:
+        formulas = (self.statement.claim, *self.statement.givens)
+        return list(dict.fromkeys(part for formula in formulas for part in subterms(formula)))
+
+    @cached_property
+    def has_tables(self) -> bool:
+        return any(isinstance(name.sort, tuple) for name in self.statement.variables)
+
+    @cached_property
+    def sizes(self) -> frozenset[Term]:
+        """The variables that say how long a range is, or may do so inside a definition."""
+        ends: list[Term] = []
+        for part in self._parts:
+            if part.op in RANGED:
+                ends += part.args[1:]
+            elif part.op == "call" and self.has_tables:
+                ends += [arg for arg in part.args if arg.op == "variable"]
+            elif part.op == "and" and self.has_tables:
+                ends += _guard_ends(part)
+        return frozenset(name for end in ends for name in end.free if name.sort == NUMBER)
+
+    def landmarks(self, name: Term) -> list[Term]:
+        """Values at which something happens to a number, in terms of the variables before it."""
+        if name not in self._landmarks:
+            found = dict.fromkeys(self._special_values(name))
+            place = self._position[name]
+            self._landmarks[name] = [
+                each for each in found if all(self._position.get(other, place) < place for other in each.free)
+            ]
+        return self._landmarks[name]
+
+    def _special_values(self, name: Term) -> Iterator[Term]:
+        if len(self.order) > _MOST_TO_ARRANGE:
+            return
+        for part in self._parts[:_MOST_PARTS]:
+            if part.loose or part.size > _MOST_PARTS:
+                continue
+            if part.op in ("variable", "e", "pi") and part.sort == NUMBER:
+                yield part
+            elif part.op == "number" and part.data.height_bits() > 2:
+                yield from (part, inv(part))
+            for left, right in _turning_points(part) if name in part.free else ():
+                yield from (root.place for root in roots(left, right, name))
+                yield from vertex(sub(left, right), name)
+
+
+def _guard_ends(formula: Term) -> tuple[Term, ...]:
+    """The ends of a `within`, also under its binder."""
+    if [part.op for part in formula.args[:3]] != ["integer", "le", "le"]:
+        return ()
+    return formula.args[1].args[0], formula.args[2].args[1]
+
+
+def _turning_points(term: Term) -> list[tuple[Term, Term]]:
+    """Equations at which the term changes its sign, its formula or its being defined."""
+    op, args = term.op, term.args
+    if op in RELATIONS | {"min", "max", "kl", "binomial"} and args[0].sort == NUMBER:
+        return [(args[0], args[1])]
+    if op in ("log", "log2", "pow", "floor", "ceil"):
+        return [(args[0], ZERO), (args[0], ONE)]
+    return [(term, ZERO)] if op == "add" else []

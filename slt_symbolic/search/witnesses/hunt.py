@@ -1,0 +1,209 @@
+"""The search for a witness: simple points, then ever wilder ones, with descents from the most promising."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
+
+from flint import fmpq
+
+from slt_symbolic.instances.choices import Reach
+from slt_symbolic.instances.plan import Plan
+from slt_symbolic.instances.tables import closed_point
+from slt_symbolic.kernel.evaluation import WORK, truth
+from slt_symbolic.kernel.intervals import working_precision
+from slt_symbolic.numeric.balls import Unsure
+from slt_symbolic.search.witnesses.descent import descend
+from slt_symbolic.search.witnesses.shrinking import shrink
+from slt_symbolic.search.witnesses.trials import HIGH_PRECISION, PRECISION, Bench, Outcome, Trial
+from slt_symbolic.search.witnesses.witness import Prover, Witness, witness_at
+from slt_symbolic.terms.binding import substitute
+from slt_symbolic.terms.build import both
+from slt_symbolic.terms.core import Term, TooLarge
+from slt_symbolic.terms.statement import Statement
+
+# In steps of the machine.
+_QUICK_WORK = 2_500
+_QUICK_TABLE_WORK = 12_000
+_THOROUGH_WORK = 1_000_000
+_SECOND_LOOK_WORK = (
+    80_000  # For a point at which the claim is really false, once it is known to be undefined.
+)
+_SHRINKING_WORK = 120_000
+_KERNEL_WORK = 40_000  # What a candidate costs when the kernel does not confirm it.
+
+_VARIANTS = 8
+_MOST_PROOFS = 3
+_MOST_REPEATS = 300
+_ROUND = (*[Reach.SIMPLE] * 3, *[Reach.MODERATE] * 3, *[Reach.WIDE] * 2, *[Reach.EXTREME] * 2)
+
+
+@dataclass(frozen=True)
+class WitnessSearch:
+    witness: Witness | None
+    tried: int  # Points that met the givens and did not break the claim.
+    feasible: bool  # Some point met the givens.
+    timed_out: bool
+
+
+def find_witness(
+    statement: Statement, *, thorough: bool, prove_closed: Prover | None = None, deadline: float | None = None
+) -> WitnessSearch:
+    """Look for a point that breaks the statement.
+
+    `prove_closed` is asked, rarely and only if `thorough`, for closed formulas that evaluation leaves open.
+    The budget counts work. `deadline`, on the clock of `time.monotonic`, is only a last stop.
+    """
+    hunt = _Hunt(statement, thorough, prove_closed if thorough else None, deadline)
+    with suppress(RecursionError, TooLarge):  # What was found until then stands.
+        hunt.run()
+    return WitnessSearch(hunt.witness, len(hunt.passed), hunt.feasible, hunt.timed_out)
+
+
+class _Hunt:
+    def __init__(
+        self, statement: Statement, thorough: bool, prover: Prover | None, deadline: float | None
+    ) -> None:
+        self.witness: Witness | None = None
+        self.passed: set[tuple[object, ...]] = set()
+        self.feasible = False
+        self.timed_out = False
+        self._statement = statement
+        self._thorough = thorough
+        self._prover = prover
+        self._deadline = deadline
+        self._bench = Bench(statement)
+        self._plans: dict[int, Plan] = {}
+        self._budget = 0
+        self._sharpening = 0  # The work that went into second evaluations at a high precision.
+        self._repeats = 0
+        self._doubts_left = _MOST_PROOFS if thorough else 0
+        self._checks_left = 5
+        self._refused: set[tuple[object, ...]] = set()
+
+    def run(self) -> None:
+        quick = _QUICK_TABLE_WORK if self._plan(0).has_tables else _QUICK_WORK
+        self._budget = _THOROUGH_WORK if self._thorough else quick
+        # However large the statement, there is work for one point.
+        self._bench.point_work = max(self._budget // 50, 4 * _QUICK_WORK) + 80 * len(self._plan(0).order)
+        trials = self._trials()
+        while self._bench.machine.work < self._budget and self._repeats < _MOST_REPEATS:
+            if self._deadline is not None and time.monotonic() > self._deadline:
+                self.timed_out = self.witness is None
+                return
+            # The precision is held for one trial at a time, so that other threads get their turn.
+            with working_precision(PRECISION):
+                trial = self._sharpened(next(trials))
+            self._weigh(trial)
+            if not self._plan(0).order or (self.witness and self.witness.undefined is None):
+                return
+
+    def _plan(self, variant: int) -> Plan:
+        if variant not in self._plans:
+            self._plans[variant] = Plan(self._statement, variant, uses_landmarks=self._thorough)
+            self._bench.machine.work += 50 * len(self._plans[variant].order) if variant else 0
+        return self._plans[variant]
+
+    def _trials(self) -> Iterator[Trial]:
+        bench = self._bench
+        for k in range(60 if self._thorough else 10):
+            yield bench.run(self._plan(0), Reach.SIMPLEST if k < 6 or k % 2 else Reach.SIMPLE)
+        for turn in count():
+            starts = []
+            plan = self._plan(turn // 2 % _VARIANTS if turn % 2 else 0)
+            for reach in _ROUND * 6:
+                trial = bench.run(plan, reach)
+                yield trial
+                if trial.instance.choices and trial.outcome <= Outcome.HOLDS:
+                    starts.append(trial)
+            if starts:
+                # The best of all often sits at a harmless case of equality, so most descents start elsewhere.
+                met = max(trial.givens_met for trial in starts)
+                starts = [trial for trial in starts if trial.givens_met == met]
+                few = bench.random.sample(starts, min(len(starts), bench.random.choice((1, 3, 8, 30))))
+                bench.machine.work += 10 * len(few)
+                start = max(few, key=lambda trial: trial.score)
+                yield from descend(bench, start, min(50 * len(start.instance.choices) + 30, 300))
+
+    def _sharpened(self, trial: Trial) -> Trial:
+        """An identity is a tie everywhere, so only part of the work may go into looking closer."""
+        machine = self._bench.machine
+        affordable = self._thorough and 4 * self._sharpening <= machine.work
+        if not trial.blurred or not (
+            affordable or trial.outcome == Outcome.FALSE or not trial.instance.values
+        ):
+            return trial
+        before = machine.work
+        sharper = self._bench.vary(trial, {}, HIGH_PRECISION)
+        self._sharpening += machine.work - before
+        return sharper if sharper.outcome != Outcome.OUTSIDE or sharper.compared else trial
+
+    def _weigh(self, trial: Trial) -> None:
+        if trial.outcome == Outcome.OUTSIDE and trial.instance.values:
+            return
+        values = trial.instance.values.items()
+        key = tuple([(cell, (v.p, v.q) if type(v) is fmpq else str(v)) for cell, v in values])
+        self._repeats = self._repeats + 1 if key in self.passed or key in self._refused else 0
+        if self._repeats:
+            return
+        if trial.outcome != Outcome.OUTSIDE and not self.feasible:
+            self.feasible = not trial.sampled or self._meets_givens(trial)
+        if trial.outcome == Outcome.HOLDS:
+            if self.feasible:
+                self.passed.add(key)
+            if trial.instance.values or not self._thorough:
+                return
+        elif self.witness and trial.outcome != Outcome.FALSE:
+            return
+        self._refused.add(key)
+        self._pursue(trial)
+
+    def _meets_givens(self, trial: Trial) -> bool:
+        self._checks_left -= 1
+        givens = both(*self._statement.givens)
+        points = self._points(trial) if self._checks_left >= 0 else []
+        return any(truth(substitute(givens, point), 64, work=_KERNEL_WORK) for point in points)
+
+    def _points(self, trial: Trial) -> list[dict[Term, Term]]:
+        """A given about all arguments may hold only if the table goes on as it started."""
+        try:
+            with working_precision(PRECISION):
+                ways = (False, True) if trial.sampled else (False,)
+                return [closed_point(trial.instance, repeating=way) for way in ways]
+        except Unsure:
+            return []
+
+    def _pursue(self, trial: Trial) -> None:
+        """Take a candidate to the kernel. One that the numbers do not settle is worth that only a few times."""
+        doubtful = trial.outcome < Outcome.UNDEFINED or trial.blurred
+        if doubtful and (self._doubts_left <= 0 or trial.instance.reach > Reach.SIMPLE or trial.sampled):
+            return
+        candidates = [trial]
+        if trial.outcome >= Outcome.UNDEFINED:
+            with working_precision(PRECISION):
+                work = _SHRINKING_WORK if len(self._refused) < 3 or self.witness else _SHRINKING_WORK // 10
+                candidates = list(
+                    {id(each): each for each in (shrink(self._bench, trial, work), trial)}.values()
+                )
+        for candidate in candidates:
+            needs_proof = doubtful or candidate.tied
+            prover = self._prover if needs_proof and self._doubts_left > 0 else None
+            self._doubts_left -= needs_proof
+            for point in self._points(candidate):
+                witness = witness_at(
+                    self._statement, point, prover, WORK // 10 if doubtful and point else WORK
+                )
+                if witness:
+                    self._accept(witness)
+                    return
+                self._bench.machine.work += _KERNEL_WORK // (4 if needs_proof else 1)
+
+    def _accept(self, witness: Witness) -> None:
+        self.feasible = True
+        if self.witness is None:
+            self._budget = self._bench.machine.work + _SECOND_LOOK_WORK
+        if self.witness is None or witness.undefined is None:
+            self.witness = witness
