@@ -13,12 +13,16 @@ from typing import Any
 
 from flint import fmpq, fmpz
 
-from slt_symbolic.kernel import arithmetic, axioms, calculus, definedness, equality, logic
+from slt_symbolic.kernel import arithmetic, axioms, calculus, definedness, equality, evaluation, logic
 from slt_symbolic.kernel.fact import RULES, Argument, Fact, Rejected, require
 from slt_symbolic.terms.core import IllSorted, Term, make
 
 FORMAT = 1
-RULE_FAMILIES = (logic, definedness, equality, arithmetic, axioms, calculus)  # Importing them fills RULES.
+# Importing them fills RULES.
+RULE_FAMILIES = (logic, definedness, equality, arithmetic, axioms, evaluation, calculus)
+
+_DEEPEST = 2000  # Hashing the sort of a far deeper function would overflow the interpreter's stack.
+_MOST_OCCURRENCES = 10_000_000  # Each term holds the set of its variables.
 
 
 def steps(fact: Fact) -> list[Fact]:
@@ -71,11 +75,7 @@ def replay(certificate: Any) -> Fact:
     try:
         version = certificate["format"]
         require(type(version) is int and version == FORMAT, "unknown certificate format", version)
-        terms: list[Term] = []
-        for op, args, *data in certificate["terms"]:
-            terms.append(
-                make(op, tuple([_row(terms, k) for k in args]), *[_data(op, d, terms) for d in data])
-            )
+        terms = _terms(certificate["terms"])
         facts: list[Fact] = []
         for name, *arguments in certificate["steps"]:
             facts.append(RULES[name](*[_argument(each, terms, facts) for each in arguments]))
@@ -97,6 +97,19 @@ def establishes(fact: Fact, formula: Term) -> bool:
     return type(fact) is Fact and fact.claim is formula and not fact.hypotheses
 
 
+def _terms(rows: Any) -> list[Term]:
+    terms: list[Term] = []
+    depths: list[int] = []
+    occurrences = 0
+    for op, args, *data in rows:
+        term = make(op, tuple([_row(terms, k) for k in args]), *[_data(op, each, terms) for each in data])
+        terms.append(term)
+        depths.append(1 + max([depths[k] for k in args] + [depths[data[0][1]] if op == "call" else 0]))
+        occurrences += len(term.free) + len(term.loose)
+        require(depths[-1] <= _DEEPEST and occurrences <= _MOST_OCCURRENCES, "the terms are too large")
+    return terms
+
+
 def _as(kind: type, value: Any) -> Any:
     """Nested sequences as lists, for JSON, or as tuples, for terms."""
     return kind(_as(kind, each) for each in value) if isinstance(value, list | tuple) else value
@@ -113,10 +126,13 @@ def _data(op: str, data: Any, terms: list[Term]) -> Any:
         return fmpq(*map(fmpz, data.split("/")))
     if op == "call":
         return data[0], _row(terms, data[1])
+    # 1.0 and true equal 1, so they would be taken for it whenever that term happened to exist.
+    require(op != "bound" or type(data[0]) is int, "not an index")
     return _as(tuple, data)
 
 
 def _argument(encoded: Any, terms: list[Term], facts: list[Fact]) -> Any:
     if isinstance(encoded, str):
+        require(re.fullmatch(r"[ft][0-9]+", encoded), "not a reference to a row")
         return _row(facts if encoded[0] == "f" else terms, int(encoded[1:]))
     return encoded[0] if isinstance(encoded, list) else encoded

@@ -43,6 +43,8 @@ DOMAINS = {
 # A limit must also exist, so the conditions of these are necessary and not sufficient.
 LIMITS = frozenset({"series", "integral", "diff"})
 
+_MOST_REPEATED = 2_000_000  # Each condition of a connective repeats the operands before its own.
+
 
 def conditions(term: Term) -> tuple[Term, ...]:
     """Formulas that are all true just where the term is defined (for `LIMITS`: at least there)."""
@@ -79,8 +81,9 @@ def _where(condition: Term, term: Term) -> tuple[Term, ...]:
 
 def _in_turn(parts: tuple[Term, ...], passed: tuple[Term, ...]) -> tuple[Term, ...]:
     """Each part is defined where those before it left the answer open."""
-    later = (_where(both(*passed[:k]), parts[k]) for k in range(1, len(parts)) if not parts[k].total)
-    return _defined(parts[0]) + tuple(condition for each in later for condition in each)
+    later = [k for k in range(1, len(parts)) if not parts[k].total]
+    require(sum(later) <= _MOST_REPEATED, "too many operands may be undefined")
+    return _defined(parts[0]) + tuple([implies(both(*passed[:k]), defined(parts[k])) for k in later])
 
 
 def _binder_conditions(term: Term) -> tuple[Term, ...]:

@@ -43,6 +43,9 @@ class Fact:
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("facts are immutable")
 
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError("facts are immutable")
+
     def __reduce__(self) -> NoReturn:
         raise TypeError("a fact travels as a certificate")
 
@@ -78,6 +81,8 @@ def rule(conclude: Callable[_Arguments, Term]) -> Callable[_Arguments, Fact]:
             claim = conclude(*arguments, **keywords)
         except IllSorted as error:
             raise Rejected(error) from error
+        except RecursionError as error:
+            raise Rejected("a term is nested too deeply") from error
         require(claim.sort == TRUTH, claim, "is not a formula")
         if name == "assume":
             hypotheses = frozenset([claim])

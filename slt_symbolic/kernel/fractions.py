@@ -7,6 +7,7 @@ rational functions is an identity of values.
 from __future__ import annotations
 
 from collections.abc import Iterable
+from math import prod
 from typing import TypeAlias
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -16,6 +17,9 @@ from slt_symbolic.terms.core import Term, is_whole
 
 LARGEST_EXPONENT = 128  # A higher power is an atom.
 _MOST_WORK = 4_000_000  # Products of monomials, times machine words, in one multiplication.
+_MOST_WORK_IN_ALL = 60_000_000
+_MOST_BITS = 2**20
+_MOST_ATOMS = 8191  # Every monomial has a byte for each.
 _HIGHEST_DEGREE = 4096
 
 Fraction: TypeAlias = tuple[fmpq_mpoly, fmpq_mpoly]
@@ -31,8 +35,7 @@ def is_arithmetic(term: Term) -> bool:
 def constant_value(summands: list[tuple[fmpq, Term]]) -> fmpq | None:
     """The value of a weighted sum of defined terms, if it is constant as a rational function."""
     field = _Field(term for _, term in summands)
-    scaled = [(field.of(term)[0] * weight, field.of(term)[1]) for weight, term in summands]
-    above, below = field.sum(scaled)
+    above, below = field.sum([field.scaled(weight, term) for weight, term in summands])
     if above.is_zero():
         return fmpq(0)
     ratio = above.leading_coefficient() / below.leading_coefficient()
@@ -49,14 +52,22 @@ class _Field:
                 seen[term] = None
                 waiting.extend(term.args if is_arithmetic(term) else ())
         atoms = [term for term in seen if not is_arithmetic(term)]
+        require(len(atoms) <= _MOST_ATOMS, "too many atoms to expand")
         self._ring = fmpq_mpoly_ctx.get(("x", 1 << len(atoms).bit_length()), "lex")
+        self._words = 1 + self._ring.nvars() // 8
+        self._spent = 0
         self._one = self._ring.constant(1)
         self._known = {atom: (self._ring.gen(k), self._one) for k, atom in enumerate(atoms)}
 
     def of(self, term: Term) -> Fraction:
         if term not in self._known:
             self._known[term] = self._compute(term)
+        self._spend(len(self._known[term][0]) * self._words)  # Whoever asks makes a copy.
         return self._known[term]
+
+    def scaled(self, weight: fmpq, term: Term) -> Fraction:
+        above, below = self.of(term)
+        return above * weight, below
 
     def _compute(self, term: Term) -> Fraction:
         if term.op == "number":
@@ -68,7 +79,7 @@ class _Field:
             return -above, below
         if term.op == "mul":
             for top, bottom in map(self.of, term.args[1:]):
-                above, below = _times(above, top), _times(below, bottom)
+                above, below = self._times(above, top), self._times(below, bottom)
             return above, below
         exponent = -1 if term.op == "inv" else int(term.args[1].data.p)
         if exponent < 0:
@@ -79,7 +90,7 @@ class _Field:
     def _power(self, base: fmpq_mpoly, exponent: int) -> fmpq_mpoly:
         result = self._one
         for _ in range(exponent):
-            result = _times(result, base)
+            result = self._times(result, base)
         return result
 
     def sum(self, parts: list[Fraction]) -> Fraction:
@@ -89,19 +100,34 @@ class _Field:
         (a, b), (c, d) = self.sum(parts[: len(parts) // 2]), self.sum(parts[len(parts) // 2 :])
         if b == d:
             return a + c, b
-        common = b.gcd(d)
-        b_rest, d_rest = b / common, d / common
-        return _times(a, d_rest) + _times(c, b_rest), _times(b, d_rest)
+        common = _common_factor(b, d)
+        b_rest, d_rest = (b, d) if common is None else (b / common, d / common)
+        return self._times(a, d_rest) + self._times(c, b_rest), self._times(b, d_rest)
+
+    def _times(self, left: fmpq_mpoly, right: fmpq_mpoly) -> fmpq_mpoly:
+        """A product, refused beforehand if it is too large: nothing can interrupt the library."""
+        if left.is_one() or right.is_zero():
+            return right
+        if right.is_one() or left.is_zero():
+            return left
+        bits = sum([max(map(fmpq.height_bits, side.coeffs())) for side in (left, right)])
+        work = len(left) * len(right) * (self._words + bits // 16)
+        degree = left.total_degree() + right.total_degree()
+        require(
+            work <= _MOST_WORK and bits <= _MOST_BITS and degree <= _HIGHEST_DEGREE, "too large to expand"
+        )
+        self._spend(work)
+        return left * right
+
+    def _spend(self, work: int) -> None:
+        self._spent += work
+        require(self._spent <= _MOST_WORK_IN_ALL, "too much to expand")
 
 
-def _times(left: fmpq_mpoly, right: fmpq_mpoly) -> fmpq_mpoly:
-    """A product, refused beforehand if it is too large: nothing can interrupt the library."""
-    if left.is_one() or right.is_zero():
-        return right
-    if right.is_one() or left.is_zero():
-        return left
-    bits = sum([max(map(fmpq.height_bits, side.coeffs())) for side in (left, right)])
-    words = 1 + bits // 16 + left.context().nvars() // 8
-    small = len(left) * len(right) * words <= _MOST_WORK
-    require(small and left.total_degree() + right.total_degree() <= _HIGHEST_DEGREE, "too large to expand")
-    return left * right
+def _common_factor(left: fmpq_mpoly, right: fmpq_mpoly) -> fmpq_mpoly | None:
+    """The greatest one, unless dividing by it might fill the memory: (x^n - 1)/(x - 1) has n terms."""
+    if len(left) > 1 and len(right) > 1:
+        for side in (left, right):
+            if len(side) * prod([int(degree) for degree in side.degrees() if degree > 1]) > _MOST_WORK:
+                return None
+    return left.gcd(right)

@@ -118,7 +118,7 @@ def choose(existence: Fact, use: Fact) -> Term:
 
 @rule
 def induction(predicate: Term, start: Term) -> Term:
-    """For a lambda n -> A(n) and an integer a: if A(a), and A(n) gives A(n + 1) from a on, then A from a on."""
+    """For a lambda A and an integer a: if A(a), and A(n) gives A(n + 1) from a on, then A from a on."""
     operands(predicate, "lambda")
     n = fresh(predicate, start)
     here, there = instantiate(predicate, n), instantiate(predicate, add(n, ONE))

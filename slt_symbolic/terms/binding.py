@@ -6,24 +6,32 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import count
 
 from slt_symbolic.terms.build import variable
-from slt_symbolic.terms.core import BINDERS, NUMBER, IllSorted, Sort, Term, make
+from slt_symbolic.terms.core import BINDERS, NUMBER, IllSorted, Sort, Term, TooLarge, make
+
+# Applications inside applications can square a term's size again and again.
+_MOST_REBUILT_BY_BETA = 100_000
+
+_Leaf = Callable[[Term, int], Term | None]
 
 
-def _transform(term: Term, leaf: Callable[[Term, int], Term | None]) -> Term:
+def _transform(term: Term, leaf: _Leaf, rebuilt: Iterator[int] | None = None) -> Term:
     """Rebuild a term. `leaf` gets each subterm and the binders above it, and gives None to go further in.
 
     Where an applied variable becomes a lambda, and its argument is total, the application is carried out.
-    That keeps the meaning provided that the lambda is defined.
+    That keeps the meaning provided that the lambda is defined. `rebuilt` counts the work of such steps.
     """
     done: dict[tuple[Term, int], Term] = {}
+    shared = rebuilt or count()
 
     def visit(part: Term, depth: int) -> Term:
         result = leaf(part, depth) or done.get((part, depth))
         if result is None:
+            if rebuilt and next(rebuilt) > _MOST_REBUILT_BY_BETA:
+                raise TooLarge("applying these functions makes too large a term")
             inner = depth + (part.op in BINDERS)
             args = tuple([visit(arg, depth if k else inner) for k, arg in enumerate(part.args)])
             if part.op == "apply" and args[0].op == "lambda" != part.args[0].op and args[1].total:
-                result = instantiate(args[0], args[1])
+                result = _instantiate(args[0], args[1], shared)
             else:
                 result = make(part.op, args, part.data)
             done[part, depth] = result
@@ -36,29 +44,34 @@ def _reaches(term: Term, depth: int) -> bool:
     return bool(term.loose) and any([index >= depth for index, _ in term.loose])
 
 
-def _shift(term: Term, by: int) -> Term:
+def _shift(term: Term, by: int, rebuilt: Iterator[int] | None) -> Term:
     def leaf(part: Term, depth: int) -> Term | None:
         if not _reaches(part, depth):
             return part
         return make("bound", (), (part.data[0] + by, part.sort)) if part.op == "bound" else None
 
-    return _transform(term, leaf) if by and term.loose else term
+    return _transform(term, leaf, rebuilt) if by and term.loose else term
 
 
 def instantiate(binder: Term, value: Term) -> Term:
     """The binder's body at a value. It means what it should where the value is defined."""
     if binder.op not in BINDERS or value.sort != binder.data:
         raise IllSorted(f"{value} does not fit the variable of {binder}")
+    return _instantiate(binder, value, None)
 
+
+def _instantiate(binder: Term, value: Term, rebuilt: Iterator[int] | None) -> Term:
     def leaf(part: Term, depth: int) -> Term | None:
         if not _reaches(part, depth):
             return part
         if part.op != "bound":
             return None
         index = part.data[0]
-        return _shift(value, depth) if index == depth else make("bound", (), (index - 1, part.sort))
+        if index == depth:
+            return _shift(value, depth, rebuilt)
+        return make("bound", (), (index - 1, part.sort))
 
-    return _transform(binder.args[0], leaf)
+    return _transform(binder.args[0], leaf, rebuilt)
 
 
 def bind(op: str, name: Term, body: Term, *ends: Term) -> Term:
@@ -76,8 +89,9 @@ def bind(op: str, name: Term, body: Term, *ends: Term) -> Term:
 
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     """Put values for variables, all at once. It means what it should where the values are defined."""
-    if any(value.sort != name.sort or value.loose for name, value in values.items()):
-        raise IllSorted("a value does not fit its variable")
+    for name, value in values.items():
+        if name.op != "variable" or value.sort != name.sort or value.loose:
+            raise IllSorted(f"cannot put {value} for {name}")
     names = frozenset(values)
     return _transform(term, lambda part, _: part if names.isdisjoint(part.free) else values.get(part))
 

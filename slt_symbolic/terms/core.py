@@ -59,6 +59,10 @@ class IllSorted(Exception):
     """The operands do not fit the operator."""
 
 
+class TooLarge(IllSorted):
+    """The term asked for is too large to be made."""
+
+
 class Term:
     """A number, a formula or a function.
 
@@ -75,12 +79,15 @@ class Term:
     free: frozenset[Term]  # The variables.
     loose: frozenset[tuple[int, Sort]]  # Bound variables whose binder lies outside this term.
     total: bool  # Defined everywhere, by its form alone.
-    size: int
+    size: int  # Symbols when written out, counted up to `_HUGE`.
 
     def __init__(self) -> None:
         raise TypeError("terms are made by `make`")
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("terms are immutable")
+
+    def __delattr__(self, name: str) -> NoReturn:
         raise AttributeError("terms are immutable")
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -95,6 +102,7 @@ class Term:
 _interned: weakref.WeakValueDictionary[tuple[Any, ...], Term] = weakref.WeakValueDictionary()
 _interning = threading.RLock()
 _NOTHING: frozenset[Any] = frozenset()
+_HUGE = 10**18
 
 
 def make(op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
@@ -124,7 +132,7 @@ def _new(op: str, args: tuple[Term, ...], data: Any) -> Term:
     put(term, "free", frozenset([term]) if op == "variable" else _union([arg.free for arg in args]))
     put(term, "loose", frozenset([data]) if op == "bound" else _union(loose))
     put(term, "total", op == "defined" or (all([arg.total for arg in args]) and _total(op, args)))
-    put(term, "size", 1 + sum([arg.size for arg in args]))
+    put(term, "size", min(1 + sum([arg.size for arg in args]), _HUGE))
     return term
 
 
@@ -186,7 +194,7 @@ def _result(op: str, args: tuple[Term, ...], sorts: tuple[Sort, ...], data: Any)
             return NUMBER
         case (("variable" | "opaque"), (), (str(), sort)) if is_sort(sort):
             return sort  # type: ignore[no-any-return]
-        case "bound", (), (int(index), sort) if index >= 0 and is_sort(sort):
+        case "bound", (), (index, sort) if type(index) is int and index >= 0 and is_sort(sort):
             return sort  # type: ignore[no-any-return]
         case "eq", (left, right), _ if left == right != END:
             return TRUTH

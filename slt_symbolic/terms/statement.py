@@ -29,7 +29,7 @@ def asserted(formula: Term) -> Term:
 
 @dataclass(frozen=True)
 class Statement:
-    """At every point where the givens hold, so does the claim. Users' formulas go through `asserted` first."""
+    """Wherever the givens hold, so does the claim. Users' formulas go through `asserted` first."""
 
     givens: tuple[Term, ...]
     claim: Term
