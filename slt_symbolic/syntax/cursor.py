@@ -98,6 +98,8 @@ class Cursor:
     def leftover(self, wanted: str) -> ReadError:
         """The error for a token after a whole expression: mostly a product without its sign."""
         before, token = self.tokens[self.position - 1], self.token
+        if token.kind == "name" and (following := self.ahead(1)).kind == "error" and not following.spaced:
+            return following.place.error(following.text)
         ends_term = before.kind in ("number", "name", "superscript") or before.text in (")", "]")
         starts_term = token.kind in ("number", "name") or token.text == "("
         if before.kind == token.kind == "number":

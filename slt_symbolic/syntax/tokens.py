@@ -65,6 +65,7 @@ _WAYS_OUT = {
     **dict.fromkeys("{}", "group with round brackets, and index with square ones"),
     **dict.fromkeys(['"', '"""', "“", "”", "„"], "text needs a quote at each end"),
     "\0": "save the file as UTF-8",
+    "\x1b": "remove the terminal's colour codes",
 }
 _TOKEN = re.compile(
     rf"""(?P<space>(?:[^\S\n]|[\ufeff\u200b\u2060])+|\#[^\n]*)
@@ -120,7 +121,7 @@ def _standard(kind: str, typed: str) -> tuple[str, str]:
             return _number(kind, typed.translate(_SUPERSCRIPTS))
         case "mistake" | "other":
             shown = f"`{typed}`" if typed.isascii() and typed.isprintable() else _described(typed)
-            way_out = _WAYS_OUT.get(typed, "names are made of Latin or Greek letters, digits and `_`")
+            way_out = _WAYS_OUT.get(typed, "names are made of a-z, A-Z, Greek letters, digits and `_`")
             return "error", f"cannot read {shown}: {way_out}"
     return kind, typed
 
