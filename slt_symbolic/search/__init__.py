@@ -1,0 +1,1 @@
+"""Finds proofs and witnesses. Nothing here is trusted: facts come only from the rules of the kernel."""

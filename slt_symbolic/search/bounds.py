@@ -1,0 +1,166 @@
+"""What is known about an atom by its form, and which facts bear on a goal."""
+
+from __future__ import annotations
+
+from itertools import combinations
+
+from flint import fmpq
+
+from slt_symbolic.kernel.evaluation import enclosure, evaluate
+from slt_symbolic.kernel.fact import Fact
+from slt_symbolic.search import signs
+from slt_symbolic.search.context import Context, attempt, cached
+from slt_symbolic.search.inference import conjuncts
+from slt_symbolic.search.lemmas import triggered
+from slt_symbolic.search.polynomials import Poly, powers, unit
+from slt_symbolic.search.session import Gap, Known
+from slt_symbolic.search.transforms import consequences, increasing
+from slt_symbolic.terms.build import ZERO, le, neg, node, number
+from slt_symbolic.terms.core import NUMBER, Term
+
+# The axioms that bound a function, with the names that they give its operands.
+_AXIOMS = {
+    "floor": ("floor", "a"),
+    "ceil": ("ceil", "a"),
+    "sqrt": ("sqrt", "a"),
+    "factorial": ("factorial", "n"),
+    "binomial": ("binomial_natural", "nk"),
+    "kl_inv": ("kl_inv", "pc"),
+    "binom_inv": ("binom_inv", "mkd"),
+}
+
+
+def as_knowns(context: Context, facts: list[Fact]) -> list[Known]:
+    """The relations among the parts of facts, in normal form and without denominators."""
+    found = []
+    for part in (part for fact in facts for part in conjuncts(fact)):
+        context.session.remember(part)
+        if part.claim.op in ("lt", "le", "eq") and part.claim.args[0].sort == NUMBER:
+            known = attempt(context.restated, part)
+            if known and not known.poly.is_constant:
+                found.append(attempt(_cleared, context, known) or known)
+    return found
+
+
+def _cleared(context: Context, known: Known) -> Known:
+    below = [(context.sign(group), -k) for group, k in context.atoms.cleared(known.poly)[1]]
+    return signs.divided(context, known, [(sign, k) for sign, k in below if sign and sign.op == "lt"])
+
+
+def tangents(context: Context, exponent: Term) -> list[Fact]:
+    """1 + a <= exp(a), at an exponent and at its negative. At a logarithm these are its tangents."""
+    strict = context.sign(context.atoms.poly(exponent))
+    name = "exp_tangent_strict" if strict and strict.op == "lt" else "exp_tangent"
+    return [context.axiom(name, a=a) for a in (exponent, neg(exponent))]
+
+
+@cached
+def about(context: Context, term: Term) -> list[Known]:
+    """The bounds on an atom in normal form."""
+    if term.op == "variable":
+        return []
+    if not term.free and (ends := enclosure(term, 64)) and ends[0] is not None and ends[1] is not None:
+        scale = 10**9
+        lower, upper = fmpq((ends[0] * scale).ceil() - 1, scale), fmpq((ends[1] * scale).floor() + 1, scale)
+        sides = ((number(lower), term), (term, number(upper)))
+        return [context.known(evaluate(node("lt", *pair), 128)) for pair in sides]
+    facts = list(triggered(context, term) or ())
+    if term.op in _AXIOMS:
+        name, letters = _AXIOMS[term.op]
+        facts += conjuncts(context.axiom(name, **dict(zip(letters, term.args, strict=True))))
+    if term.op == "sqrt":  # Its equation would be lost in the normal form.
+        return [context.known(facts[-1]), *as_knowns(context, facts[:-1])]
+    if term.op in ("exp", "log"):
+        facts += _sign_and_tangents(context, term)
+    return as_knowns(context, facts)
+
+
+def _sign_and_tangents(context: Context, term: Term) -> list[Fact]:
+    (operand,) = term.args
+    if term.op == "exp":
+        facts = [context.axiom("exp_positive", a=operand), *tangents(context, operand)]
+        return facts + compared(context, "exp", operand, ZERO)
+    facts = [context.axiom("exp_tangent", a=a) for a in (term, neg(term))]
+    return facts + compared(context, "log", operand, number(1))
+
+
+def compared(context: Context, op: str, a: Term, b: Term) -> list[Fact]:
+    """How an increasing function's values compare, where it is plain how its operands do."""
+    for low, high in ((a, b), (b, a)):
+        if order := context.prove(le(low, high)):
+            strict = context.prove(node("lt", low, high)) if op in ("exp", "log") else None
+            fact = attempt(increasing, context, op, strict or order)
+            return [fact] if fact else []
+    return []
+
+
+def relevant(context: Context, gap: Gap | None, effort: int) -> list[Known]:
+    """The hypotheses that are linked to a goal through shared atoms, and the bounds on those atoms."""
+    waiting = context.knowns
+    if effort >= 2:
+        waiting += derived(context) or []
+    atoms = dict.fromkeys(gap.poly.atoms if gap else [a for known in waiting for a in known.poly.atoms])
+    found: list[Known] = []
+    described: set[int] = set()
+    for turn in range(4):
+        news = []
+        for atom in list(atoms) if turn < 2 else ():
+            if atom not in described and atom not in context.atoms.groups:
+                described.add(atom)
+                news += about(context, context.atoms.terms[atom]) or []
+        linked = [any([atom in atoms for atom in known.poly.atoms]) for known in waiting]
+        news += [known for known, link in zip(waiting, linked, strict=True) if link]
+        waiting = [known for known, link in zip(waiting, linked, strict=True) if not link]
+        if not news:
+            break
+        found += news
+        atoms.update(dict.fromkeys(atom for known in news for atom in known.poly.atoms))
+    if gap and effort >= 2:
+        found += joint(context, gap.poly) or []
+    return list({(known.poly, known.op): known for known in found}.values())
+
+
+@cached
+def derived(context: Context) -> list[Known]:
+    """The hypotheses in other forms: their logarithms, their squares, and bounds on their groups of atoms."""
+    if not context.settled:
+        return []
+    return [each for known in context.knowns for each in consequences(context, known) or ()]
+
+
+@cached
+def joint(context: Context, poly: Poly) -> list[Known]:
+    """Bounds on several atoms of a goal at once: tangents of merged exponentials and logarithms, and order."""
+    atoms = context.atoms
+    facts: list[Fact] = []
+    for exponent in _merged(context, poly):
+        facts += attempt(tangents, context, atoms.term(exponent)) or []
+    mentioned = dict.fromkeys([*poly.atoms, *(a for known in context.knowns for a in known.poly.atoms)])
+    for a, b in combinations([atoms.terms[atom] for atom in mentioned], 2):
+        if a.op == b.op and a.op in ("exp", "log", "sqrt", "floor", "ceil") and (a.free or b.free):
+            if atoms.index(a) in poly.atoms:
+                facts += compared(context, a.op, a.args[0], b.args[0])
+    return as_knowns(context, facts)
+
+
+def _merged(context: Context, poly: Poly) -> list[Poly]:
+    """The whole exponent of each monomial, and the sum of the logarithms that share a coefficient."""
+    atoms = context.atoms
+    found = []
+    logs: dict[int, list[Poly]] = {}
+    for monomial, coefficient in poly.terms.items():
+        parts = [(atoms.terms[atom], atom, k) for atom, k in powers(monomial)]
+        exponents = [atoms.poly(term.args[0]).scaled(k) for term, _, k in parts if term.op == "exp"]
+        if len(exponents) > 1 or any(abs(k) > 1 for term, _, k in parts if term.op == "exp"):
+            found.append(Poly.sum(exponents))
+        for term, atom, k in parts:
+            if term.op == "log" and k == 1:
+                logs.setdefault(monomial - unit(atom), []).append(Poly.of(coefficient, unit(atom)))
+    for group in logs.values():
+        pairs = list(combinations(group, 2)) if 2 < len(group) <= 4 else []
+        for chosen in [group, *pairs] if len(group) > 1 else ():
+            total = Poly.sum(chosen)
+            total = total.scaled(1 / min(map(abs, total.terms.values())))
+            if all(c.q <= 2 and abs(c) <= 6 for c in total.terms.values()):
+                found.append(total)
+    return list(dict.fromkeys(found))[:12]

@@ -1,0 +1,194 @@
+"""Takes a goal apart by its logical form, down to relations."""
+
+from __future__ import annotations
+
+from slt_symbolic.kernel.calculus import differentiate
+from slt_symbolic.kernel.definedness import conditions, define
+from slt_symbolic.kernel.equality import equivalence, extensionality, rewrite
+from slt_symbolic.kernel.evaluation import evaluate, truth
+from slt_symbolic.kernel.fact import Fact
+from slt_symbolic.kernel.logic import (
+    assume,
+    cases,
+    conjoin,
+    contradict,
+    deny,
+    discharge,
+    disjoin,
+    exhibit,
+    generalise,
+)
+from slt_symbolic.search import integers, relations
+from slt_symbolic.search.bounds import about
+from slt_symbolic.search.context import Context, attempt
+from slt_symbolic.search.inference import absurd, excluded_middle, right
+from slt_symbolic.search.lemmas import triggered
+from slt_symbolic.search.linear import by_combination
+from slt_symbolic.search.matching import matches
+from slt_symbolic.search.negation import opposite
+from slt_symbolic.search.normal import integrals
+from slt_symbolic.search.rules import hole, is_rigid
+from slt_symbolic.search.strategies import branching, instances
+from slt_symbolic.terms.binding import instantiate, subterms, variables
+from slt_symbolic.terms.build import FALSE, ONE, ZERO, apply, defined, either, eq, implies, negation
+from slt_symbolic.terms.core import NUMBER, TRUTH, Term
+
+_PRECISIONS = (64, 256, 2048)
+
+
+def solve(context: Context, goal: Term, depth: int) -> Fact | None:
+    if context.falsehood:
+        return absurd(context.falsehood, goal)
+    if not goal.free and goal is not FALSE and (goal.op != "defined" or goal.args[0].op == "integral"):
+        for precision in _PRECISIONS[: 1 if "integral" in (part.op for part in subterms(goal)) else None]:
+            verdict = truth(goal, precision)
+            if verdict is not None:
+                return evaluate(goal, precision) if verdict else _contradictory(context, goal, depth)
+    if context.existences and context.settled and depth:
+        return branching.by_choice(context, goal, depth)
+    match goal.op:
+        case "and":
+            return conjoin(
+                *[
+                    context.note(context.need(part, depth))
+                    if part.op == "defined"
+                    else context.need(part, depth)
+                    for part in goal.args
+                ]
+            )
+        case "implies":
+            return discharge(goal.args[0], context.assuming(goal.args[0]).need(goal.args[1], depth))
+        case "forall":
+            inner, name = context.opened(goal.data)
+            return generalise(name, inner.need(instantiate(goal, name), depth))
+    for move in (instances.by_hints, _by_form, instances.by_hypotheses, branching.by_alternatives):
+        if fact := attempt(move, context, goal, depth):
+            return fact
+    return None
+
+
+def _contradictory(context: Context, goal: Term, depth: int) -> Fact | None:
+    falsehood = context.prove(FALSE, depth) if depth else None
+    return falsehood and absurd(falsehood, goal)
+
+
+def _by_form(context: Context, goal: Term, depth: int) -> Fact | None:
+    match goal.op:
+        case "defined":
+            return _defined(context, goal.args[0], depth)
+        case "false":
+            return _falsehood(context, depth)
+        case "or":
+            return _disjunction(context, goal, depth)
+        case "not":
+            return _denial(context, goal.args[0], depth)
+        case "exists":
+            return _existence(context, goal, depth)
+    definedness = context.note(context.defined(goal, depth))
+    if goal.op == "integer":
+        return integers.prove_integer(context, goal.args[0]) or _by_trigger(
+            context, goal, goal.args[0], depth
+        )
+    if goal.op in ("apply", "call"):
+        equation = context.simplify(goal)
+        if right(equation) is goal:
+            return _by_trigger(context, goal, goal, depth)
+        return rewrite(context.need(right(equation), depth), goal, equation)
+    a, b = goal.args
+    if a.sort == NUMBER:
+        return relations.prove_relation(context, goal, depth)
+    first, second = context.simplify(a), context.simplify(b)
+    if right(first) is right(second):
+        return rewrite(first, goal, second)
+    if a.sort == TRUTH:
+        return equivalence(
+            definedness, context.need(implies(a, b), depth), context.need(implies(b, a), depth)
+        )
+    inner, x = context.opened(a.sort[0])
+    return extensionality(a, b, generalise(x, inner.need(eq(apply(a, x), apply(b, x)), depth)))
+
+
+def _by_trigger(context: Context, goal: Term, term: Term, depth: int) -> Fact | None:
+    """A goal that is itself part of what a rule says about a term."""
+    triggered(context, term, max(depth - 1, 0))
+    if term.sort == NUMBER and right(context.simplify(term)) is term:
+        about(context, term)
+    return context.lookup(goal) or (branching.by_cases_inside(context, goal, depth) if depth else None)
+
+
+def _defined(context: Context, term: Term, depth: int) -> Fact | None:
+    if term.op == "integral":
+        return integrals.existence(context, term, depth)
+    if term.op == "diff":
+        context.note(context.met(differentiate(term), depth))
+        return context.lookup(defined(term))
+    if term.op == "series":
+        return None
+    facts = []
+    for needed in conditions(term):
+        cheap = context.prove(needed) if depth and needed.op != "defined" else None
+        fact = cheap or context.prove(needed, depth)
+        if fact is None:
+            if needed.op not in ("defined", "forall", "implies"):
+                context.session.memo.setdefault("undefined", {})[term] = needed
+            return None
+        facts.append(fact)
+    return define(term, *facts)
+
+
+def _falsehood(context: Context, depth: int) -> Fact | None:
+    if fact := by_combination(context, None, min(depth, 2)):
+        return fact
+    for claim, denial in context.learned.items():
+        unpushed = claim.op == "not" and claim.args[0].op in ("apply", "call", "integer", "defined")
+        if unpushed and (fact := context.prove(claim.args[0], max(depth - 1, 0))):
+            return contradict(fact, denial)
+    return relations.refute_a_hypothesis(context, depth)
+
+
+def _denial(context: Context, formula: Term, depth: int) -> Fact | None:
+    if formula.op in ("lt", "le") and context.prove(defined(formula)):
+        other = context.need(opposite(formula), depth)
+        return deny(discharge(formula, context.combine(FALSE, (1, other), (1, assume(formula)))))
+    return deny(discharge(formula, context.assuming(formula).need(FALSE, depth)))
+
+
+def _disjunction(context: Context, goal: Term, depth: int) -> Fact | None:
+    for effort in dict.fromkeys((0, max(depth - 1, 0))):
+        for option in goal.args:
+            if fact := context.prove(option, effort):
+                return disjoin(goal, fact)
+    if not depth:
+        return None
+    first, rest = goal.args[0], either(*goal.args[1:])
+    context.prove(defined(first))
+    otherwise = context.assuming(negation(first)).need(rest, depth)
+    if len(goal.args) > 2:
+        otherwise = cases(otherwise, *(discharge(each, disjoin(goal, assume(each))) for each in rest.args))
+    else:
+        otherwise = disjoin(goal, otherwise)
+    proofs = discharge(first, disjoin(goal, assume(first))), discharge(negation(first), otherwise)
+    return cases(excluded_middle(first), *proofs)
+
+
+def _existence(context: Context, goal: Term, depth: int) -> Fact | None:
+    """Try the values that make a part of the goal something known, then the variables and the bounds."""
+    name = hole(0, goal.data)
+    body = instantiate(goal, name)
+    present = [part for claim in context.learned for part in subterms(claim) if not part.loose]
+    patterns = [part for part in subterms(body) if name in part.free and not part.loose and is_rigid(part)]
+    values = [
+        match.values[name]
+        for pattern in patterns
+        for term in present
+        if term.op == pattern.op
+        for match in matches(context, pattern, term, {})
+    ]
+    sides = [side for part in subterms(body) if name in part.args for side in part.args]
+    values += [side for side in sides if name not in side.free and not side.loose]
+    values += [*variables(goal, *context.free), ZERO, ONE]
+    for value in [value for value in dict.fromkeys(values) if value.sort == goal.data][:12]:
+        definedness = context.prove(defined(value))
+        if definedness and (fact := context.prove(instantiate(goal, value), max(depth - 1, 0))):
+            return exhibit(goal, definedness, fact)
+    return None

@@ -1,0 +1,147 @@
+"""Integrals in closed form, and that integrals exist."""
+
+from __future__ import annotations
+
+from slt_symbolic.kernel.calculus import antiderivative, derivative, integrable
+from slt_symbolic.kernel.definedness import scope
+from slt_symbolic.kernel.fact import Fact
+from slt_symbolic.search.context import Context, attempt
+from slt_symbolic.search.conversion import with_body
+from slt_symbolic.search.inference import right, symmetric, transitive
+from slt_symbolic.search.lemmas import use
+from slt_symbolic.search.normal.sums import function_of
+from slt_symbolic.search.polynomials import Poly, powers, unit
+from slt_symbolic.search.session import Stuck
+from slt_symbolic.terms.binding import bind, instantiate
+from slt_symbolic.terms.build import INF, MINUS_INF, ZERO, add, both, eq, le, lt, mul, neg, node, number
+from slt_symbolic.terms.core import Term, make
+
+
+def closed_form(context: Context, term: Term) -> Fact | None:
+    """The value of an integral, which need not be known to exist."""
+    body, a, b = term.args
+    if a is MINUS_INF:
+        return _from_minus_infinity(context, term)
+    if b is INF:
+        return _gaussian(context, term)
+    if context.prove(eq(a, b)) and a is b:
+        return use(context, "integral_point", a=a, f=function_of(term))
+    if not context.prove(le(a, b)):
+        context.session.doubts += 1
+        context.need(le(b, a))
+        context.note(
+            closed_form(context, make("integral", (body, b, a), term.data)) or context.need(le(a, b))
+        )
+        return use(context, "integral_reversed", a=a, b=b, f=function_of(term))
+    opened, x = context.opened()
+    inner = opened.assuming(both(lt(a, x), lt(x, b)))
+    primitive = _primitive(inner, _normal(inner, instantiate(term, x)), x)
+    return context.met(antiderivative(term, bind("lambda", x, primitive)), 1)
+
+
+def _normal(context: Context, term: Term) -> Poly:
+    context.defined(term, 2)
+    return context.atoms.poly(right(context.simplify(term)))
+
+
+def _primitive(context: Context, integrand: Poly, x: Term) -> Term:
+    """Guess a primitive of one monomial, subtract its derivative, and go on: that integrates by parts too."""
+    found = []
+    for _ in range(24):
+        if not integrand:
+            return context.atoms.term(_normal(context, add(*found)))
+        found.append(
+            _guess(context, max(integrand.parts(), key=lambda part: context.atoms.term(part).size), x)
+        )
+        integrand = context.atoms.cancelled(integrand - _normal(context, derivative(found[-1], x, [])))
+    raise Stuck
+
+
+def _guess(context: Context, part: Poly, x: Term) -> Term:
+    atoms = context.atoms
+    ((monomial, _),) = part.terms.items()
+    moving = [(atom, k) for atom, k in powers(monomial) if x in atoms.terms[atom].free]
+
+    def only(*ops: str) -> Term:
+        return atoms.term(
+            Poly.of(1, sum(k * unit(atom) for atom, k in moving if atoms.terms[atom].op in ops))
+        )
+
+    def growth(term: Term, times: Term) -> Term | None:
+        """times * term'/term, if that is constant."""
+        rate = atoms.term(_normal(context, mul(times, derivative(term, x, []), node("inv", term))))
+        return None if x in rate.free else rate
+
+    whole = atoms.term(part)
+    rate = growth(only("exp"), number(1))
+    if rate is not None and rate is not ZERO:
+        return mul(whole, node("inv", rate))
+    if len(waves := [atom for atom, k in moving if atoms.terms[atom].op in ("sin", "cos") and k == 1]) == 1:
+        wave = atoms.terms[waves[0]]
+        other = node("sin", *wave.args) if wave.op == "cos" else neg(node("cos", *wave.args))
+        return mul(
+            atoms.term(part.scaled(1, -unit(waves[0]))), other, node("inv", derivative(wave.args[0], x, []))
+        )
+    inside = [atoms.terms[atom].args[0] for atom, _ in moving if atoms.terms[atom].op == "sqrt"]
+    base = next((atoms.terms[atom] for atom, _ in moving if atom in atoms.groups), inside[0] if inside else x)
+    lever = mul(base, node("inv", derivative(base, x, [])))
+    degree = growth(only("variable", "sqrt", "exp", "add"), lever)
+    if degree is None:
+        raise Stuck
+    if degree is number(-1):
+        return mul(whole, lever, node("log", node("abs", base)))
+    return mul(whole, lever, node("inv", add(degree, number(1))))
+
+
+def _gaussian(context: Context, term: Term) -> Fact | None:
+    """The integral of a*exp(-c*x^2) from 0."""
+    atoms = context.atoms
+    opened, x = context.opened()
+    inner, body = opened.assuming(scope(term, x)), instantiate(term, x)
+    integrand = _normal(inner, body)
+    if term.args[1] is not ZERO or not integrand:
+        return None
+    exponentials = [
+        (atom, k) for atom, k in powers(next(iter(integrand.terms))) if x in atoms.terms[atom].free
+    ]
+    bell = sum(k * unit(atom) for atom, k in exponentials)
+    exponent = _normal(inner, node("log", atoms.term(Poly.of(1, bell))))
+    a, c = atoms.term(integrand.scaled(1, -bell)), atoms.term(exponent.scaled(-1, -2 * unit(atoms.index(x))))
+    if x in a.free | c.free:
+        return None
+    law = context.note(use(context, "gaussian_scaled", a=a, c=c))
+    standard = law.claim.args[0]
+    return transitive(
+        symmetric(with_body(context, standard, x, inner.need(eq(instantiate(standard, x), body)))), law
+    )
+
+
+def _from_minus_infinity(context: Context, term: Term) -> Fact:
+    f, b = function_of(term), term.args[2]
+    if b is INF:
+        return use(context, "whole_line", 1, f=f)
+    return use(context, "tail_reflected", 1, b=b, f=f)
+
+
+def existence(context: Context, term: Term, depth: int) -> Fact | None:
+    """That an integral is defined."""
+    body, a, b = term.args
+    if a is not MINUS_INF and b is not INF:
+        if fact := attempt(lambda: context.met(integrable(term), depth)):
+            return fact
+        if (
+            a is not b
+            and context.prove(le(b, a))
+            and context.prove(node("defined", make("integral", (body, b, a), term.data)), depth)
+        ):
+            return _left_defined(
+                context, use(context, "integral_reversed", a=a, b=b, f=function_of(term)), term
+            )
+    return _left_defined(context, closed_form(context, term), term)
+
+
+def _left_defined(context: Context, equation: Fact | None, term: Term) -> Fact | None:
+    return equation and context.note(equation) and context.lookup(node("defined", term))
+
+
+LAWS = {"integral": closed_form}

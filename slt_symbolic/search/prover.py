@@ -1,0 +1,69 @@
+"""The proof search as the layers below see it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from slt_symbolic.kernel.fact import Fact
+from slt_symbolic.search import goals, hypotheses, normal
+from slt_symbolic.search.context import Context, Hint
+from slt_symbolic.search.session import SETBACKS, Engine, Exhausted, Lemma, Library, Session, head
+from slt_symbolic.terms.binding import subterms
+from slt_symbolic.terms.build import defined
+from slt_symbolic.terms.core import TRUTH, Term
+
+__all__ = ["WORK", "Attempt", "Hint", "Lemma", "Library", "head", "prove"]
+
+WORK = 60_000
+_DEEPEST = 5
+_ENGINE = Engine(goals.solve, normal.simplify, hypotheses.learn, hypotheses.settle)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """How a search ended.
+
+    The fact's hypotheses are among those of the facts and hints that were handed in, and the
+    `statement.closed` of the library's theorems.
+    """
+
+    fact: Fact | None
+    open_goal: Term | None = None  # Without a fact: what could not be shown, if it is narrower than the goal.
+    timed_out: bool = False
+    work: int = 0
+
+
+def prove(
+    goal: Term,
+    known: Sequence[Fact],
+    library: Library,
+    *,
+    hints: Sequence[Hint] = (),
+    unfolding: frozenset[str] = frozenset(),
+    work: int = WORK,
+    deadline: float | None = None,
+) -> Attempt:
+    """Search for a proof of the goal from known facts. Definitions named in `unfolding` are written out."""
+    session = Session(_ENGINE, library, work, deadline)
+    session.memo["stated"] = {part for part in subterms(goal) if part.sort == TRUTH and not part.loose}
+    root = Context(session)
+    root.unfolding = unfolding
+    root.hypotheses = frozenset().union(*(hint.fact.hypotheses for hint in hints))
+    fact = context = None
+    try:
+        context = root.extended(*known)
+        context.hints = tuple(hints)
+        for depth in range(_DEEPEST + 1):
+            if fact := context.prove(goal, depth):
+                break
+    except (Exhausted, RecursionError, *SETBACKS):
+        pass
+    open_goal = None
+    if fact is None and context and not goal.total and context.lookup(defined(goal)) is None:
+        needs = session.memo.get("undefined", {})
+        open_goal = next(
+            (needs[part] for part in subterms(goal) if part in needs and not context.lookup(needs[part])),
+            None,
+        )
+    return Attempt(fact, open_goal, session.timed_out, work - session.work)

@@ -1,0 +1,137 @@
+"""Proves a relation between numbers: as the author wrote it, then in normal form."""
+
+from __future__ import annotations
+
+from slt_symbolic.kernel.equality import rewrite
+from slt_symbolic.kernel.fact import Fact
+from slt_symbolic.search import integers, signs, transforms
+from slt_symbolic.search.context import Context, attempt
+from slt_symbolic.search.conversion import is_untidy, tidy
+from slt_symbolic.search.inference import right
+from slt_symbolic.search.samples import is_scalar, samples
+from slt_symbolic.search.session import Gap
+from slt_symbolic.search.strategies import (
+    algebra,
+    boxes,
+    branching,
+    induction,
+    instances,
+    nonzero,
+    peeling,
+    slopes,
+    summands,
+)
+from slt_symbolic.terms.build import FALSE, ZERO, node, sub
+from slt_symbolic.terms.core import Term
+
+# Each takes a context, a gap and a depth. They are tried in this order.
+CHEAP = (
+    algebra.by_linear_combination,
+    algebra.by_factors,
+    transforms.by_logarithms,
+    transforms.by_exponentials,
+    transforms.by_squares,
+    integers.by_rounding,
+)
+COSTLY = (
+    algebra.by_products,
+    branching.by_cases,
+    summands.by_summands,
+    summands.by_ranges,
+    summands.by_single_terms,
+    summands.by_integrand,
+    algebra.by_both_inequalities,
+    instances.by_abstraction,
+)
+# These need sample points to tell them where to go.
+GUIDED = (
+    algebra.by_discriminant,
+    algebra.by_elimination,
+    slopes.by_slope,
+    boxes.by_bisection,
+    branching.by_boundaries,
+    algebra.by_contradiction,
+)
+
+
+def prove_relation(context: Context, goal: Term, depth: int) -> Fact | None:
+    """A relation whose sides are known to be defined."""
+    if is_untidy(context, goal):
+        equations = [tidy(context, side) for side in goal.args]
+        plain = node(goal.op, *map(right, equations))
+        if plain is not goal:
+            return rewrite(context.need(plain, depth), goal, *equations)
+    if goal.op == "ne":
+        return nonzero.by_sign(context, goal, depth) or nonzero.by_factors(context, goal, depth)
+    if goal.args[0] is goal.args[1]:
+        return context.combine(goal) if goal.op != "lt" else None
+    for move in (
+        _by_form,
+        peeling.by_peeling,
+        _in_normal_form,
+        instances.by_written_terms,
+        induction.by_induction,
+    ):
+        if fact := attempt(move, context, goal, depth):
+            return fact
+    return None
+
+
+def _by_form(context: Context, goal: Term, depth: int) -> Fact | None:
+    left, term = goal.args
+    if left is not ZERO or goal.op == "eq" or term.op not in ("add", "mul", "inv", "pow", "exp", "sqrt"):
+        return None
+    fact = signs.evident(context, term)
+    if fact is None or fact.claim is goal:
+        return fact
+    return context.combine(goal, (1, fact)) if goal.op == "le" else None
+
+
+def _in_normal_form(context: Context, goal: Term, depth: int) -> Fact | None:
+    left, term = goal.args
+    equation = context.simplify(term if left is ZERO else sub(term, left))
+    gap = Gap(context.atoms.poly(right(equation)), goal.op)
+    formula = context.formula(gap)
+    if formula is goal:
+        return _prove_gap(context, gap, depth)
+    fact = context.prove(formula, depth)
+    return fact and context.combine(goal, (1, fact), (-1, equation))
+
+
+def _prove_gap(context: Context, gap: Gap, depth: int) -> Fact | None:
+    points = samples(context)
+    if points and points.refute(gap):
+        return None
+    strategies = [*CHEAP, *COSTLY] if depth else list(CHEAP)
+    if depth and (points or (depth <= 2 and is_scalar(context))):
+        strategies += GUIDED
+    if depth and algebra.reduces_to_a_factor(context, gap):
+        strategies = [algebra.by_factors, *[slopes.by_slope][: bool(points)]]
+    for strategy in strategies:
+        if fact := attempt(strategy, context, gap, depth):
+            return fact
+    if depth:
+        context.session.memo.setdefault("open", []).append((context, gap))
+    return None
+
+
+def refute_a_hypothesis(context: Context, depth: int) -> Fact | None:
+    """False, by proving the opposite of a hypothesis from the others."""
+    for known in reversed(context.knowns):
+        if known.op == "ne" and (zero := context.show(known.poly, "eq", max(depth - 1, 0))):
+            return signs.clash_with_zero(context, known, zero.fact)
+    if depth < 2 or samples(context) or len(context.normal) > 12:
+        return None
+    for fact, (forms, _) in reversed(context.normal.items()):
+        others = Context(context.session)
+        others.level, others.hypotheses = context.level, context.hypotheses
+        rest = [
+            each for each in context.learned.values() if each.claim.op == "integer" or each in context.normal
+        ]
+        others = others.extended(*(each for each in rest if each is not fact))
+        for known in forms[:1]:
+            for side in (-1, 1) if known.op == "eq" else (-1,) if known.op != "ne" else ():
+                other = others.show(known.poly.scaled(side), "le" if known.op == "lt" else "lt", depth - 1)
+                if other:
+                    return context.combine(FALSE, (1, other.fact), (-side, known.fact))
+    return None
