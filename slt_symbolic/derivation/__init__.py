@@ -1,0 +1,1 @@
+"""Verdicts on claims, blocks and files, and the catalogue."""

@@ -1,0 +1,99 @@
+"""What checking gives to the layers below, and the limits that they may set."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+from slt_symbolic.kernel import certificate
+
+if TYPE_CHECKING:
+    from slt_symbolic.elaborate.results import Heading
+    from slt_symbolic.kernel.fact import Fact
+
+
+@dataclass(frozen=True)
+class Limits:
+    """How a check may be stopped and followed.
+
+    `seconds` is a cooperative last stop for each claim or step. Each search of a file has a serial number,
+    the same on every run, and `started` is called with it as it begins. Those in `skip` are not run, and come
+    out undecided. Without `cache`, a file of the catalogue is proved anew and not replayed.
+    """
+
+    seconds: float | None = None
+    skip: frozenset[int] = frozenset()
+    started: Callable[[int], None] | None = None
+    cache: bool = True
+
+
+class Evidence:
+    """The fact behind a verdict. Its lemmas are put in, and it is written down, only when that is asked for."""
+
+    def __init__(self, fact: Fact | None = None, whole: Callable[[], Fact | None] | None = None) -> None:
+        self.fact = fact  # The lemmas that it uses are still hypotheses.
+        self.names: Mapping[Any, str] = {}  # The ids of those lemmas, by their formulas.
+        self._whole = whole
+        self._recorded: dict[str, Any] | None = None
+
+    def recorded(self) -> dict[str, Any] | None:
+        if self._recorded is None and self._whole and (fact := self._whole()):
+            self._recorded = certificate.record(fact)
+        return self._recorded
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"fact": None, "names": {}, "_whole": None, "_recorded": self._recorded}
+
+
+@dataclass(frozen=True)
+class Result:
+    """The verdict on a claim, a step or a block."""
+
+    kind: str  # claim, step, theorem or counterexample. A `cited` or `lemma` block is a theorem.
+    id: str | None  # A step has its block's.
+    file: str | None
+    line: int | None
+    claim: str  # As written.
+    verdict: str  # proved, derived, cited, refuted, vacuous or undecided.
+    cites: tuple[str, ...] = ()
+    witness: dict[str, str] | None = None  # Every free variable, as exact text.
+    seconds: float = field(default=0.0, compare=False)
+    sides: tuple[str, str] | None = None  # The values of both sides at the witness.
+    undefined: str | None = None  # The part that is undefined at the witness, if that is the only failure.
+    notes: tuple[str, ...] = ()  # Why it is undecided.
+    warnings: tuple[str, ...] = ()
+    timed_out: bool = False  # The clock stopped a search, so another run may give another verdict.
+    evidence: Evidence | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def certificate(self) -> dict[str, Any] | None:
+        """Plain JSON data that replays to the fact behind the verdict, with every lemma that it uses.
+
+        It is made when first asked for, and survives pickling only after that.
+        """
+        return self.evidence.recorded() if self.evidence else None
+
+    def warned(self, *warnings: str) -> Result:
+        return replace(self, warnings=(*self.warnings, *warnings))
+
+
+@dataclass(frozen=True)
+class Theorem:
+    """A block of a file or of the catalogue, with its verdict."""
+
+    id: str
+    kind: str  # theorem, lemma, cited or counterexample.
+    title: str | None
+    source: str | None
+    file: str | None
+    line: int | None
+    text: str  # The block as written.
+    statement: str  # Its text without the proof.
+    proof: str | None
+    symbols: dict[str, str]  # What the names mean.
+    verdict: str
+    cites: tuple[str, ...]  # Every cited fact that it rests on.
+    rests_on: tuple[str, ...]  # The theorems that it uses directly.
+    finite_spaces: bool
+    heading: Heading | None = field(default=None, compare=False, repr=False)  # The statement in core terms.
