@@ -11,14 +11,13 @@ from flint import fmpq
 
 from slt_symbolic.kernel.intervals import NOUGHT, UNIT
 from slt_symbolic.numeric.balls import Value
-from slt_symbolic.numeric.rationals import rational
+from slt_symbolic.numeric.rationals import rational, rounded
 from slt_symbolic.terms.core import Term
 
 _TEN = fmpq(10)
 _NUDGE = _TEN**-15
-SIMPLE = tuple(
-    map(fmpq, "0 1 -1 2 1/2 3 -2 1/4 4 3/2 -1/2 1/3 3/4 10 1/10 5 2/3 -3 3/5 8 9/10 100 1/100".split())
-)
+_SIMPLE = "0 1 -1 2 1/2 3 -2 1/4 4 3/2 -1/2 1/3 3/4 10 1/10 5 2/3 -3 3/5 8 9/10 100 1/100"
+SIMPLE = tuple(map(fmpq, _SIMPLE.split()))
 _STEPS = [value for value in SIMPLE if value > 0]
 _FRACTIONS = [value for value in SIMPLE if 0 < value < 1]
 
@@ -53,7 +52,7 @@ class Range:
     options: list[tuple[Value, Term | None]] | None = (
         None  # With their closed forms, if an equation fixes it.
     )
-    hints: list[fmpq] = field(default_factory=list)
+    hints: list[fmpq] = field(default_factory=list)  # Even shares of a sum.
 
     def narrow(self, bound: Value, above: bool, strict: bool) -> None:
         """Keep to the values above the bound, or to those below it."""
@@ -66,7 +65,9 @@ class Range:
             self.upper = end
 
     def close(self) -> None:
-        """For an integer, move the ends in to the first and the last value."""
+        """Settle the ends, once all bounds are in. For an integer they are its first and last value."""
+        if self.hints and self.lower in self.excluded and self.upper is not None:
+            self.excluded.append(self.upper)  # A positive weight must leave something for the next.
         if self.whole and self.lower is not None:
             self.lower = fmpq(self.lower.floor() + 1 if self.lower in self.excluded else self.lower.ceil())
         if self.whole and self.upper is not None:
@@ -78,7 +79,7 @@ class Range:
 
     def shifted(self, anchor: fmpq, offset: fmpq) -> fmpq:
         if self.whole:
-            return fmpq((anchor + offset).round())
+            return rounded(anchor + offset)
         return anchor + offset * (abs(anchor) or UNIT) if offset else anchor
 
     def nearest(self, value: fmpq) -> Choice:

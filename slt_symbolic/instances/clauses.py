@@ -79,7 +79,7 @@ def constraints(clause: Clause, name: Term, mirrored: bool) -> list[Constraint]:
     target = name if name.sort == NUMBER else _latest_entry(atom, name)
     if target is None:
         return _through_range(clause, name, mirrored) if atom.op in ("eq", "le", "lt") else []
-    arguments = _spine(target)[1]
+    arguments = spine(target)[1]
     if atom.op == "integer":
         return [Constraint(clause, arguments, "integer")] if atom.args[0] is target else []
     relations = atom.args if atom.op == "or" else (atom,)
@@ -87,14 +87,15 @@ def constraints(clause: Clause, name: Term, mirrored: bool) -> list[Constraint]:
         each.op != ("eq" if atom.op == "or" else atom.op) or each.args[0].sort != NUMBER for each in relations
     ):
         return []
-    found = [roots(*each.args, target, mirrored=mirrored) for each in relations]  # type: ignore[call-arg]
+    found = [roots(each.args[0], each.args[1], target, mirrored=mirrored) for each in relations]
     if not all(found):
         return []
     direct = all(target in each.args for each in relations)
     return [Constraint(clause, arguments, relations[0].op, tuple(r for each in found for r in each), direct)]
 
 
-def _spine(term: Term) -> tuple[Term, tuple[Term, ...]]:
+def spine(term: Term) -> tuple[Term, tuple[Term, ...]]:
+    """What is applied, and to what."""
     arguments: tuple[Term, ...] = ()
     while term.op == "apply":
         term, arguments = term.args[0], (term.args[1], *arguments)
@@ -103,8 +104,8 @@ def _spine(term: Term) -> tuple[Term, tuple[Term, ...]]:
 
 def _latest_entry(term: Term, name: Term) -> Term | None:
     """The entry that a recurrence defines: of a(t) and a(t + 1), the second."""
-    entries = [p for p in subterms(term) if p.sort == NUMBER and not p.loose and _spine(p)[0] is name]
-    return max(entries, key=lambda entry: sum(map(_offset, _spine(entry)[1])), default=None)
+    entries = [p for p in subterms(term) if p.sort == NUMBER and not p.loose and spine(p)[0] is name]
+    return max(entries, key=lambda entry: sum(map(_offset, spine(entry)[1])), default=None)
 
 
 def _offset(index: Term) -> int:
@@ -112,7 +113,7 @@ def _offset(index: Term) -> int:
 
 
 def _through_range(clause: Clause, name: Term, mirrored: bool) -> list[Constraint]:
-    """A condition on a sum falls on its last term. Terms that cannot be negative also share out what is left."""
+    """A condition on a sum falls on its last term. Terms like weights also share out what is left."""
     for side, total in enumerate(clause.atom.args):
         other = clause.atom.args[1 - side]
         if total.op == "call" and total.sort == NUMBER:

@@ -15,7 +15,7 @@ from slt_symbolic.kernel.intervals import NOUGHT
 from slt_symbolic.kernel.ranges import guard
 from slt_symbolic.numeric.balls import Undefined, Unsure, Value, sign
 from slt_symbolic.numeric.machine import Locals, Machine
-from slt_symbolic.numeric.rationals import LONGEST_BITS, rational
+from slt_symbolic.numeric.rationals import LONGEST_BITS, rational, rounded
 from slt_symbolic.terms.core import NUMBER, TRUTH, Sort, Term
 
 # An argument as the key of a table: an int, an fmpq, a bool, or for a function its values at `PROBES`.
@@ -24,6 +24,7 @@ Cell: TypeAlias = tuple[Term, tuple[Key, ...]]  # A variable, and the arguments 
 
 PROBES = (1, 2, 3, 4)
 _CELL_WORK = 22
+_PAIRS = [(fmpq(a), fmpq(b)) for a, b in ((0, 1), (1, 0), (-1, 1), (1, -1), (1, 2))]
 
 
 class NoRoom(Exception):
@@ -66,6 +67,7 @@ class Instance:
         self._random = random
         self._wanted = choices or {}
         self._started: set[Cell] = set()
+        self._patterns: dict[Term, tuple[float, tuple[fmpq, fmpq], dict[object, int]]] = {}
 
     def enter(self, work: int) -> None:
         """Move the machine to this point, and give the numbers their values."""
@@ -73,6 +75,11 @@ class Instance:
         for name in self.plan.order:
             if not isinstance(name.sort, tuple):
                 self._entry(name, name.sort, (), ())
+
+    def sizes(self) -> list[fmpq]:
+        """The values of the numbers that say how large the tables are, in the same order under every plan."""
+        names = self.plan.statement.variables if self.plan.has_tables else ()
+        return [rational(self.values[name, ()]) for name in names if name in self.plan.sizes]
 
     def _entry(self, name: Term, sort: Sort, keys: tuple[Key, ...], arguments: tuple[Any, ...]) -> Any:
         if isinstance(sort, tuple):
@@ -102,19 +109,22 @@ class Instance:
         if type(value) is fmpq and value not in space:
             choice = space.nearest(value)
             value = self._realised(cell, space, choice)
-        for _ in range(8):
+        for attempt in range(8):
             if choice and value is not None and rational(value) in space:
                 self.choices[cell] = choice
                 return value
             self._machine.spend(8)
             self.forms.pop(cell[0], None)
-            choice = self._proposal(cell, space)
+            choice = self._proposal(cell, space, attempt == 0)
             value = self._realised(cell, space, choice)
         raise NoRoom
 
-    def _proposal(self, cell: Cell, space: Range) -> Choice:
+    def _proposal(self, cell: Cell, space: Range, first: bool) -> Choice:
         name, keys = cell
         reach = self.reach
+        patterned = self._patterned(cell, space) if keys and first else None
+        if patterned:
+            return patterned
         if name in self.plan.sizes and space.whole:
             if self.plan.has_tables:
                 return propose_size(self._random, reach, space)
@@ -123,6 +133,26 @@ class Instance:
             reach = self._random.choice((Reach.SIMPLEST, Reach.SIMPLE, Reach.MODERATE))
         landmarks = self.plan.landmarks(name) if self.plan.uses_landmarks and not keys else []
         return propose(self._random, reach, space, landmarks)
+
+    def _patterned(self, cell: Cell, space: Range) -> Choice | None:
+        """The extreme cases of inequalities are regular: even laws, two values, equal rows."""
+        name, keys = cell
+        if name not in self._patterns:
+            pair = self._random.choice(_PAIRS)
+            self._patterns[name] = (self._random.random(), pair, {})
+        luck, pair, columns = self._patterns[name]
+        if space.hints:
+            return Choice(space.hints[0]) if luck < 0.5 else None
+        if luck > 0.6:
+            return None
+        column = keys[-1:] if luck < 0.2 else keys
+        if column not in columns:
+            columns[column] = self._random.getrandbits(1) if columns else 0
+            if len(columns) == 2 and luck < 0.45:
+                columns[column] = 1
+        if space.lower is not None and space.upper is not None:
+            return Choice(NOUGHT, ("lower", "upper")[columns[column]])
+        return Choice(pair[columns[column]])
 
     def _option(self, cell: Cell, space: Range, options: list[tuple[Value, Term | None]]) -> Value:
         allowed = [option for option in options if rational(option[0]) in space] or options
@@ -142,7 +172,7 @@ class Instance:
     def _realised(self, cell: Cell, space: Range, choice: Choice) -> Value | None:
         offset, anchor = choice
         if anchor is None:
-            value = fmpq(offset.round()) if space.whole else offset
+            value = rounded(offset) if space.whole else offset
         elif isinstance(anchor, str):
             end = space.lower if anchor == "lower" else space.upper
             if end is None:

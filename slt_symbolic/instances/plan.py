@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from random import Random
 
-from slt_symbolic.instances.clauses import Clause, Constraint, clauses, constraints, unknowns
+from slt_symbolic.instances.clauses import Clause, Constraint, clauses, constraints, spine, unknowns
 from slt_symbolic.instances.solving import roots, vertex
 from slt_symbolic.terms.binding import subterms
 from slt_symbolic.terms.build import ONE, ZERO, inv, sub
-from slt_symbolic.terms.core import NUMBER, RANGED, RELATIONS, Term
+from slt_symbolic.terms.core import NUMBER, RANGED, RELATIONS, Sort, Term
 from slt_symbolic.terms.statement import Statement
 
 _MOST_TO_ARRANGE = 40
@@ -19,7 +19,7 @@ _MOST_PARTS = 300
 
 
 class Plan:
-    """One way to build points. Variant 0 is the likeliest to meet the givens; the others reach other points."""
+    """One way to build points. Variant 0 is the likeliest to meet the givens; the others reach further."""
 
     def __init__(self, statement: Statement, variant: int = 0, *, uses_landmarks: bool = True) -> None:
         self.statement = statement
@@ -45,12 +45,19 @@ class Plan:
         return self._solved[clause, name]
 
     def _place(self, clause: Clause) -> None:
+        atom = clause.atom
+        if atom.op == "eq" and atom.args[0].op == "apply":
+            # Entries are made on demand, so tables may define each other step by step.
+            name = spine(atom.args[0])[0]
+            if name in clause.variables and any(each.direct for each in self._solve(clause, name)):
+                self.constraints[name] += self._solve(clause, name)
+                return
         subjects = [name for name in clause.variables if name not in clause.context] or clause.variables
         last = max(subjects, key=self._position.__getitem__)
         self.constraints[last] += self._solve(clause, last)
 
     def _arranged(self, names: tuple[Term, ...]) -> list[Term]:
-        """Built from the end: last comes the variable that can most easily meet all that is left of the givens."""
+        """Built from the end: last comes the variable that most easily meets what is left of the givens."""
         if len(names) > _MOST_TO_ARRANGE:
             return list(names)
         random = Random(self._variant)
@@ -79,9 +86,21 @@ class Plan:
         difficulty += 1.5 * (len(slopes) > 1) + 0.7 * (
             not all(each.direct for some in found for each in some)
         )
+        limits = [clause for clause in shared if clause.atom.op != "eq"]
+        # A bound on a table is best fitted to the table, since it can then be tight.
+        difficulty += 3 * any(self._is_bounded_by_less(clause, name) for clause in limits)
         if "eq" in kinds:
-            return difficulty + 2 * ("integer" in kinds) + 5 * (kinds.count("eq") - 1) - 5
+            difficulty += (
+                0.5 * len(bounds)
+                + 2 * ("integer" in kinds)
+                + 5 * (kinds.count("eq") - 1)
+                - (1 if limits else 5)
+            )
         return difficulty
+
+    def _is_bounded_by_less(self, clause: Clause, name: Term) -> bool:
+        smaller = (other for other in clause.variables if _extent(other.sort) < _extent(name.sort))
+        return any(other not in self.sizes and self._solve(clause, other) for other in smaller)
 
     @cached_property
     def _parts(self) -> list[Term]:
@@ -128,6 +147,11 @@ class Plan:
             for left, right in _turning_points(part) if name in part.free else ():
                 yield from (root.place for root in roots(left, right, name))
                 yield from vertex(sub(left, right), name)
+
+
+def _extent(sort: Sort) -> int:
+    """About how many indices a variable has."""
+    return 1 + 2 * _extent(sort[0]) + _extent(sort[1]) if isinstance(sort, tuple) else 0
 
 
 def _guard_ends(formula: Term) -> tuple[Term, ...]:

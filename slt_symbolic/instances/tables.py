@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from typing import Any
-
-from flint import fmpq
 
 from slt_symbolic.instances.instance import PROBES, Instance, Key
 from slt_symbolic.numeric.rationals import literal, rational
@@ -19,7 +18,7 @@ _LONGEST_LIST = 64
 
 def closed_point(instance: Instance, *, repeating: bool = False) -> dict[Term, Term]:
     """A value for each variable. Outside its entries a table is 0, or if `repeating` its first entry."""
-    entries: dict[Term, _Entries] = {name: [] for name in instance.plan.order}
+    entries: dict[Term, _Entries] = defaultdict(list)
     for (name, keys), value in instance.values.items():
         entries[name].append((keys, value))
     point: dict[Term, Term] = {}
@@ -32,18 +31,18 @@ def closed_point(instance: Instance, *, repeating: bool = False) -> dict[Term, T
 
 
 def _table(sort: Sort, entries: _Entries, repeating: bool) -> Term:
-    names = []
+    names: list[Term] = []
     while isinstance(sort, tuple):
         names.append(build.variable(f"%index{len(names)}", sort[0]))
         sort = sort[1]
     if sort == TRUTH:
-        # Only a condition makes a choice, so a predicate is a table of 0 and 1 that is compared with 1.
-        entries = [(keys, fmpq(int(value))) for keys, value in entries]
-    rest = literal(rational(entries[0][1])) if repeating and entries else build.ZERO
-    body = _lookup(names, entries, rest)
-    if sort == TRUTH:
-        constant = {build.ZERO: build.FALSE, build.ONE: build.TRUE}
-        body = constant.get(body) or build.eq(body, build.ONE)
+        columns = [[keys[k] for keys, _ in entries] for k in range(len(names))]
+        body = build.either(
+            *[build.both(*map(_matches, names, keys, columns)) for keys, true in entries if true]
+        )
+    else:
+        rest = literal(rational(entries[0][1])) if repeating and entries else build.ZERO
+        body = _lookup(names, entries, rest)
     for name in reversed(names):
         body = bind("lambda", name, body)
     return body

@@ -30,6 +30,7 @@ from slt_symbolic.kernel.intervals import (
     mul,
     neg,
     point,
+    size,
 )
 
 Spend = Callable[[int], None]  # Counts work, and raises when there is no more.
@@ -104,9 +105,9 @@ def _magnitude(a: Interval, b: Interval) -> Interval:
 def power(a: Interval, b: Interval) -> Interval:
     parts = [] if a.upper < 0 else [_magnitude(a, b)]
     if a.lower < 0 and (whole := integers(b)):
-        size = _magnitude(neg(a), whole)
+        height = _magnitude(neg(a), whole)
         odd = None if whole.exact is None else whole.exact.p % 2 == 1
-        parts.append(hull(size, neg(size)) if odd is None else neg(size) if odd else size)
+        parts.append(hull(height, neg(height)) if odd is None else neg(height) if odd else height)
     result = reduce(hull, parts) if parts else LINE
     return result._replace(whole=True) if a.whole and b.whole and b.lower >= 0 else result
 
@@ -198,7 +199,7 @@ def kl_inv(spend: Spend, a: Interval, b: Interval) -> Interval:
     p, c = meet(a, UNIT_INTERVAL), meet(b, HALF_LINE)
     if c.upper == 0 or p.lower == 1:
         return p
-    spend(6 * ctx.prec)
+    spend(6 * ctx.prec * (1 + size(p)))
     root = _bracket(
         lambda q: bool(q <= p.lower or divergence(p.lower, q) <= c.lower),
         lambda q: bool(q >= p.upper and divergence(p.upper, q) >= c.upper),
@@ -219,8 +220,9 @@ def _tail(spend: Spend, m: fmpz, k: fmpz, p: End, q: End) -> End:
         term = choose(m, k) * arb(k * logarithm(p) + (m - k) * logarithm(q)).exp()
     spend(10 + min(int(k) * m.bit_length(), EXACT_BITS) // 256)
     total, odds, negligible = term, q / p, term / (fmpz(1) << ctx.prec)
+    steps = 1 + (m.bit_length() >> 8) + size(point(p))
     while k > 0:
-        spend(1)
+        spend(steps)
         ratio = odds * fmpq(k, m - k + 1)
         if not exact and ratio < 1 and term <= negligible:
             return total.union(total + term / (1 - ratio))  # The ratios only fall from here on.

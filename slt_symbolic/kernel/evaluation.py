@@ -25,6 +25,7 @@ PRECISIONS = range(8, 32_769)  # In bits.
 WORK = 500_000
 _NO_BOX: Box = MappingProxyType({})
 _MODEST_BITS = 4096
+_EXTRA_STEPS = {"sin": 10, "cos": 10, "kl": 8, "factorial": 5, "binomial": 5, "exp": 2, "pow": 2}
 
 
 @rule
@@ -110,7 +111,7 @@ def _fold(scope: Scope, term: Term) -> Known:
         if each.defined is False or defined is False:
             return Known(False, LINE)
         defined = defined and each.defined
-        scope.work.spend(ranges.size(total) + ranges.size(each.value))
+        scope.work.spend(intervals.size(total) + intervals.size(each.value))
         total = operation(total, each.value)
     return Known(defined, total)
 
@@ -130,7 +131,7 @@ def _function(scope: Scope, term: Term) -> Known:
     values = [arg.value for arg in args]
     iterated = ITERATED.get(term.op)
     value = iterated(scope.work.spend, *values) if iterated else DIRECT[term.op](*values)
-    scope.work.spend(sum(map(ranges.size, [value, *values])))
+    scope.work.spend(_EXTRA_STEPS.get(term.op, 0) + sum(map(intervals.size, [value, *values])))
     return Known(defined, value)
 
 

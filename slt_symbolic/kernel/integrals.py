@@ -84,6 +84,7 @@ class _Piece(NamedTuple):
     lower: End
     upper: End
     area: Known  # Defined if the integrand is continuous on the piece, and not if it is defined nowhere.
+    doubtful: bool = True  # The integrand may be undefined somewhere on it.
 
 
 def _piece(scope: Scope, term: Term, lower: End, upper: End) -> _Piece:
@@ -103,12 +104,13 @@ def _piece(scope: Scope, term: Term, lower: End, upper: End) -> _Piece:
         middle = mul(width, scope.at(term, point((lower + upper) / 2)).value)
         error = mul(mul(power(width, point(fmpq(3))), point(fmpq(1, 24))), inside[curvature].value)
         area = meet(add(middle, error), area)
-    return _Piece(lower, upper, Known(inside[continuous].value or None, area))
+    return _Piece(lower, upper, Known(inside[continuous].value or None, area), not height.defined)
 
 
 def _looseness(piece: _Piece) -> float:
     lower, upper, _ = piece.area.value
-    return float("inf") if lower is BELOW or upper is ABOVE else float(arb(upper - lower))
+    unbounded = piece.doubtful or lower is BELOW or upper is ABOVE
+    return float("inf") if unbounded else float(arb(upper - lower))
 
 
 def _cut(lower: End, upper: End) -> End:

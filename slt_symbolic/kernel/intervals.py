@@ -91,6 +91,11 @@ def between(lower: End, upper: End, whole: bool = False) -> Interval:
     return Interval(BELOW if lower is ABOVE else down(lower), ABOVE if upper is BELOW else up(upper), whole)
 
 
+def size(value: Interval) -> int:
+    """The extra steps that arithmetic on a long rational takes."""
+    return value.lower.height_bits() >> 8 if type(value.lower) is fmpq else 0
+
+
 def smaller(a: End, b: End) -> End:
     """An end at or below both."""
     return a if a <= b else b if b <= a else down(arb(a).min(arb(b)))

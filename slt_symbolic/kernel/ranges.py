@@ -8,7 +8,7 @@ from flint import arb, ctx, fmpq
 
 from slt_symbolic.kernel import intervals
 from slt_symbolic.kernel.enclosures import power
-from slt_symbolic.kernel.intervals import ABOVE, HALF_LINE, LINE, NOUGHT, UNIT, Interval, point
+from slt_symbolic.kernel.intervals import ABOVE, HALF_LINE, LINE, NOUGHT, UNIT, Interval, point, size
 from slt_symbolic.kernel.scopes import Known, Scope, every, opened, opposite, unknown
 from slt_symbolic.terms.build import integer
 from slt_symbolic.terms.core import Term
@@ -32,11 +32,6 @@ def _cases(lower: Interval, upper: Interval) -> Iterable[Interval]:
     if type(first) is type(last) is fmpq and last - first < LONGEST:
         return (point(first + k) for k in range(int((last - first).p) + 1))
     return (intervals.between(first, last, True),)
-
-
-def size(value: Interval) -> int:
-    """The extra steps that arithmetic on a long rational takes."""
-    return value.lower.height_bits() >> 8 if type(value.lower) is fmpq else 0
 
 
 def ranged(scope: Scope, term: Term) -> Known:

@@ -7,10 +7,10 @@ from collections.abc import Callable
 
 from flint import arb, fmpq
 
-from slt_symbolic.numeric.balls import Unsure, Value, shortened, sign
+from slt_symbolic.numeric.balls import Unsure, Value, sign
 
 _STEP = 0.25
-_TERMS = 32
+_TERMS = 64
 
 
 def _node(k: int) -> tuple[fmpq, arb]:
@@ -24,7 +24,7 @@ _NODES = [_node(k) for k in range(-12, 13)]
 
 
 def integral(function: Callable[[Value], Value], lower: Value | None, upper: Value | None) -> Value:
-    """None is an infinite end."""
+    """None is an infinite end. The nodes stop short of the ends, so the outermost count as errors."""
     if lower is None:
         end = fmpq(0) if upper is None else upper
         rest = integral(function, end, None) if upper is None else 0
@@ -40,12 +40,13 @@ def integral(function: Callable[[Value], Value], lower: Value | None, upper: Val
 
 
 def series(function: Callable[[Value], Value], start: int) -> Value:
-    """The rest is taken to be at most a few times the second half of the terms that were added."""
-    terms = [shortened(function(fmpq(start + k))) for k in range(_TERMS)]
-    return _give_or_take(arb(sum(terms)), 3 * abs(sum(terms[_TERMS // 2 :])) + abs(terms[-1]))
+    """The rest is taken to be between 0 and four times the second half of the terms that were added."""
+    terms: list[Value] = [arb(function(fmpq(start + k))) for k in range(_TERMS)]
+    rest = 2 * sum(terms[_TERMS // 2 :])
+    return _give_or_take(arb(sum(terms) + rest), abs(rest) + abs(terms[-1]))
 
 
-def _give_or_take(value: arb, error: Value) -> arb:
+def _give_or_take(value: Value, error: Value) -> Value:
     if not value.is_finite():
         raise Unsure
     return value + arb(0, 1) * (error + abs(value) / 10**12)

@@ -73,8 +73,10 @@ class Machine:
         self.sampled = False  # A quantifier without a range was only tried at a few values.
         self.compared: list[tuple[str, Value, Value]] = []  # The relations that were met, with their sides.
         self._limit = 0
-        self._source: Callable[[Term], Any] = {}.__getitem__
-        self._known: dict[Term, Any] = {}
+        self._source: Callable[[Term], Any] = _unsure
+        self._known: dict[object, Any] = {}  # At this point.
+        self._calls: dict[object, Any] = {}  # At any point.
+        self._has_opaque = False
         self._compiled: dict[Term, Compiled] = {}
         self._in_condition = 0
 
@@ -179,6 +181,7 @@ class Machine:
 
     def _variable(self, name: Term) -> Code:
         known = self._known
+        self._has_opaque = self._has_opaque or name.op == "opaque"
 
         def run(_: Locals) -> Any:
             if name not in known:
@@ -246,10 +249,19 @@ class Machine:
             name, body = open_locally(body, *names)
             names.append(name)
         inner, inner_cost = self._compile(body)
-        parameters = list(zip(names, codes, strict=True))
-        return Compiled(
-            lambda bound: inner({name: code(bound) for name, code in parameters}), cost + inner_cost
-        )
+
+        def run(bound: Locals) -> Any:
+            # A product space asks for the same few tuples, and their chances, over and over.
+            values = [code(bound) for code in codes]
+            key = (term.data[1], ctx.prec, *map(_identity, values))
+            lasting = not self._has_opaque and all([type(part) is int for part in key[1:]])
+            known = self._calls if lasting else self._known
+            if key not in known:
+                self.spend(inner_cost)
+                known[key] = inner(dict(zip(names, values, strict=True)))
+            return known[key]
+
+        return Compiled(run, cost + 4)
 
     def _binder(self, term: Term) -> Compiled:
         if term.op == "diff":
@@ -261,9 +273,14 @@ class Machine:
         ends = [self._compile(end) if end.sort == NUMBER else _NO_END for end in term.args[1:]]
 
         def function(bound: Locals) -> Callable[[Any], Any]:
+            known: dict[object, Any] = {}
+
             def at(value: Any) -> Any:
-                self.spend(cost + 2)
-                return inner({**bound, name: value})
+                key = _identity(value)
+                if key not in known:
+                    self.spend(cost + 2)
+                    known[key] = inner({**bound, name: value})
+                return known[key]
 
             return at
 
@@ -323,8 +340,15 @@ class Machine:
 _NO_END = Compiled(lambda _: None, 0)
 
 
-def _unsure(_: Locals) -> Any:
+def _unsure(_: object) -> Any:
     raise Unsure
+
+
+def _identity(value: Any) -> object:
+    """A key under which to remember what came of a value. Only integers and functions are worth it."""
+    if type(value) is fmpq and value.q == 1:
+        return int(value.p)
+    return value if callable(value) else object()
 
 
 def _constant(value: Any) -> Callable[[Any], Any]:

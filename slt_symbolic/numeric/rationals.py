@@ -32,6 +32,11 @@ def rational(value: Value, side: int = 0) -> fmpq:
     return fmpq(mantissa) * fmpq(2) ** int(exponent)
 
 
+def rounded(value: fmpq) -> fmpq:
+    """The nearest integer."""
+    return fmpq((2 * value + 1).floor() // 2)
+
+
 def magnitude(value: fmpq) -> int:
     """About the decimal exponent of a rational other than 0."""
     return math.floor(math.log10(abs(int(value.p))) - math.log10(int(value.q)))

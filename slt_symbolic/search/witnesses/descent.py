@@ -9,7 +9,7 @@ from flint import arb, fmpq
 
 from slt_symbolic.instances.choices import Choice, Reach
 from slt_symbolic.instances.instance import Cell
-from slt_symbolic.numeric.rationals import nearby
+from slt_symbolic.numeric.rationals import nearby, rounded
 from slt_symbolic.search.witnesses.trials import Bench, Trial
 
 _SMALLEST_STEP = 1e-14
@@ -18,7 +18,7 @@ _SCORE_WORK = 20
 
 
 def _moved(trial: Trial, cell: Cell, step: float) -> Choice:
-    """The choice with its offset multiplied by exp(step). An offset of 0, or of an integer, is made to move."""
+    """The choice with its offset multiplied by exp(step). An offset of 0, or an integer's, moves too."""
     offset, anchor = trial.instance.choices[cell]
     whole = cell in trial.instance.integers
     if offset == 0:
@@ -31,17 +31,23 @@ def _moved(trial: Trial, cell: Cell, step: float) -> Choice:
     moved = fmpq(mantissa >> extra) * fmpq(2) ** int(exponent + extra)
     if whole and abs(moved - offset) < 1:
         moved = offset + (1 if (step > 0) == (offset > 0) else -1)
-    return Choice(fmpq(moved.round()) if whole else moved, anchor)
+    return Choice(rounded(moved) if whole else moved, anchor)
 
 
 def descend(bench: Bench, start: Trial, trials: int) -> Iterator[Trial]:
-    """The trials of a pattern search. Each cell has its own step, which doubles on success and else turns back."""
-    best, random = start, bench.random
+    """The trials of a pattern search. Each cell's step grows on success, and else turns back."""
+    best, random, plan = start, bench.random, start.instance.plan
     steps: dict[Cell, float] = {}
     joint: dict[Cell, float] = {}
     for _ in range(trials):
         cells = [cell for cell in best.instance.choices if abs(steps.setdefault(cell, 0.5)) > _SMALLEST_STEP]
         bench.machine.work += _SCORE_WORK + len(cells)
+        if plan.has_tables:
+            # Another size is another problem. A single number is likelier to matter than a single entry.
+            cells = [
+                cell for cell in cells if cell[0] not in plan.sizes or cell not in best.instance.integers
+            ]
+            cells += [cell for cell in cells if not cell[1]] * (len(cells) // 6)
         if not cells:
             break
         luck, cell = random.random(), random.choice(cells)
@@ -52,7 +58,7 @@ def descend(bench: Bench, start: Trial, trials: int) -> Iterator[Trial]:
             joint = {each: scale * random.choice((1, -1, 2, -2, random.gauss(0, 1))) for each in chosen}
         if not joint and luck > 0.92:
             kept = {other: choice for other, choice in best.instance.choices.items() if other != cell}
-            trial = bench.run(best.instance.plan, random.choice(list(Reach)), kept, best.precision)
+            trial = bench.run(plan, random.choice(list(Reach)), kept, best.precision)
         else:
             moves = joint or {cell: steps[cell]}
             changes = {c: _moved(best, c, _capped(s)) for c, s in moves.items() if c in best.instance.choices}

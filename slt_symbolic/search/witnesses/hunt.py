@@ -10,7 +10,7 @@ from itertools import count
 
 from flint import fmpq
 
-from slt_symbolic.instances.choices import Reach
+from slt_symbolic.instances.choices import Choice, Reach
 from slt_symbolic.instances.plan import Plan
 from slt_symbolic.instances.tables import closed_point
 from slt_symbolic.kernel.evaluation import WORK, truth
@@ -19,7 +19,7 @@ from slt_symbolic.numeric.balls import Unsure
 from slt_symbolic.search.witnesses.descent import descend
 from slt_symbolic.search.witnesses.shrinking import shrink
 from slt_symbolic.search.witnesses.trials import HIGH_PRECISION, PRECISION, Bench, Outcome, Trial
-from slt_symbolic.search.witnesses.witness import Prover, Witness, witness_at
+from slt_symbolic.search.witnesses.witness import Prover, Witness, has_limit, witness_at
 from slt_symbolic.terms.binding import substitute
 from slt_symbolic.terms.build import both
 from slt_symbolic.terms.core import Term, TooLarge
@@ -33,8 +33,9 @@ _SECOND_LOOK_WORK = (
     80_000  # For a point at which the claim is really false, once it is known to be undefined.
 )
 _SHRINKING_WORK = 120_000
-_KERNEL_WORK = 40_000  # What a candidate costs when the kernel does not confirm it.
+_KERNEL_WORK = 20_000  # What a candidate costs when the kernel does not confirm it.
 
+_MANY = 40
 _VARIANTS = 8
 _MOST_PROOFS = 3
 _MOST_REPEATS = 300
@@ -82,6 +83,8 @@ class _Hunt:
         self._repeats = 0
         self._doubts_left = _MOST_PROOFS if thorough else 0
         self._checks_left = 5
+        self._failures = 0  # Candidates that the kernel did not confirm.
+        self._estimated = has_limit(statement.formula)
         self._refused: set[tuple[object, ...]] = set()
 
     def run(self) -> None:
@@ -109,6 +112,10 @@ class _Hunt:
 
     def _trials(self) -> Iterator[Trial]:
         bench = self._bench
+        order = self._plan(0).order
+        if len(order) > _MANY:
+            # Random values would hardly ever meet a given about all of them.
+            yield bench.run(self._plan(0), Reach.SIMPLEST, {(name, ()): Choice(fmpq(0)) for name in order})
         for k in range(60 if self._thorough else 10):
             yield bench.run(self._plan(0), Reach.SIMPLEST if k < 6 or k % 2 else Reach.SIMPLE)
         for turn in count():
@@ -131,7 +138,7 @@ class _Hunt:
     def _sharpened(self, trial: Trial) -> Trial:
         """An identity is a tie everywhere, so only part of the work may go into looking closer."""
         machine = self._bench.machine
-        affordable = self._thorough and 4 * self._sharpening <= machine.work
+        affordable = self._thorough and not self._estimated and 4 * self._sharpening <= machine.work
         if not trial.blurred or not (
             affordable or trial.outcome == Outcome.FALSE or not trial.instance.values
         ):
@@ -156,7 +163,7 @@ class _Hunt:
                 self.passed.add(key)
             if trial.instance.values or not self._thorough:
                 return
-        elif self.witness and trial.outcome != Outcome.FALSE:
+        elif (self.witness and trial.outcome != Outcome.FALSE) or (trial.costly and trial.instance.values):
             return
         self._refused.add(key)
         self._pursue(trial)
@@ -177,29 +184,34 @@ class _Hunt:
             return []
 
     def _pursue(self, trial: Trial) -> None:
-        """Take a candidate to the kernel. One that the numbers do not settle is worth that only a few times."""
+        """Take a candidate to the kernel. One that the numbers leave open is worth that only a few times."""
         doubtful = trial.outcome < Outcome.UNDEFINED or trial.blurred
         if doubtful and (self._doubts_left <= 0 or trial.instance.reach > Reach.SIMPLE or trial.sampled):
             return
-        candidates = [trial]
         if trial.outcome >= Outcome.UNDEFINED:
             with working_precision(PRECISION):
-                work = _SHRINKING_WORK if len(self._refused) < 3 or self.witness else _SHRINKING_WORK // 10
-                candidates = list(
-                    {id(each): each for each in (shrink(self._bench, trial, work), trial)}.values()
-                )
-        for candidate in candidates:
-            needs_proof = doubtful or candidate.tied
-            prover = self._prover if needs_proof and self._doubts_left > 0 else None
-            self._doubts_left -= needs_proof
-            for point in self._points(candidate):
-                witness = witness_at(
-                    self._statement, point, prover, WORK // 10 if doubtful and point else WORK
-                )
-                if witness:
-                    self._accept(witness)
-                    return
-                self._bench.machine.work += _KERNEL_WORK // (4 if needs_proof else 1)
+                work = _SHRINKING_WORK * (4 if trial.instance.plan.has_tables else 1)
+                simpler = shrink(self._bench, trial, work // (1 + self._failures) ** 2)
+            if simpler is not trial and self._confirm(simpler, doubtful):
+                return
+        self._confirm(trial, doubtful)
+
+    def _confirm(self, trial: Trial, doubtful: bool) -> bool:
+        needs_proof = doubtful or trial.tied
+        prover = self._prover if needs_proof and self._doubts_left > 0 else None
+        self._doubts_left -= needs_proof
+        work = WORK // 25 if doubtful and trial.instance.values else WORK
+        if self._estimated:
+            # An estimate can be wrong, and then the kernel uses up all that it is given.
+            work = WORK // (5 if self._thorough and not doubtful and not self._failures else 50)
+        for point in self._points(trial):
+            witness = witness_at(self._statement, point, prover, work)
+            if witness:
+                self._accept(witness)
+                return True
+            self._bench.machine.work += 8 * work if self._estimated else _KERNEL_WORK
+        self._failures += 1
+        return False
 
     def _accept(self, witness: Witness) -> None:
         self.feasible = True

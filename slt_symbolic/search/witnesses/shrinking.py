@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain, product
 
 from flint import fmpq
 
-from slt_symbolic.instances.choices import SIMPLE, Choice
+from slt_symbolic.instances.choices import SIMPLE, Choice, Reach
 from slt_symbolic.instances.instance import Cell
 from slt_symbolic.numeric.balls import Unsure
-from slt_symbolic.numeric.rationals import complexity, magnitude, nearby, rational
+from slt_symbolic.numeric.rationals import complexity, magnitude, nearby, rational, rounded
 from slt_symbolic.search.witnesses.trials import Bench, Trial
 
 _TEN = fmpq(10)
@@ -29,8 +30,10 @@ def shrink(bench: Bench, trial: Trial, work: int) -> Trial:
     start = trial
     for _ in range(_PASSES):
         before = trial
-        for changes in _together(trial):
-            other = bench.vary(trial, changes)
+        for choices in chain(_shorter(trial), _together(trial)):
+            if bench.machine.work > stop:
+                break
+            other = bench.run(trial.instance.plan, Reach.SIMPLEST, choices, trial.precision)
             if _as_good(other, trial) and burden(other) < burden(trial):
                 trial = other
                 break
@@ -48,18 +51,44 @@ def _as_good(other: Trial, trial: Trial) -> bool:
     return other.outcome >= trial.outcome and (trial.tied or not other.tied)
 
 
+def _shorter(trial: Trial) -> Iterator[dict[Cell, Choice]]:
+    """A size less one, and the tables without one of their columns, or of their rows."""
+    plan, values = trial.instance.plan, trial.instance.values
+    for name in plan.order if plan.has_tables else ():
+        size = values.get((name, ()), fmpq(0))
+        if name not in plan.sizes or (name, ()) not in trial.instance.integers or not 1 < size < 10:
+            continue
+        for dropped, place in product(range(1, int(size.p)), (-1, 0)):
+            choices = {}
+            for (table, keys), choice in trial.instance.choices.items():
+                moved = list(keys)
+                if keys and type(keys[place]) is int and keys[place] >= dropped:
+                    if keys[place] == dropped:
+                        continue
+                    moved[place] -= 1
+                choices[table, tuple(moved)] = choice
+            yield choices | {(name, ()): Choice(size - 1)}
+
+
 def _together(trial: Trial) -> Iterator[dict[Cell, Choice]]:
-    """Values that are extreme only beside each other come in together."""
+    """Long values are all rounded, and values that are extreme only beside each other come in together."""
     values = trial.instance.values
     if len(values) > 100:
         return
     numbers = {c: values[c] for c in trial.instance.choices if type(values[c]) is fmpq and values[c] != 0}
+    if sum(value.height_bits() > 20 for value in numbers.values()) > 1:
+        for unit in (fmpq(1), fmpq(1, 4), _TEN**-1, _TEN**-2, _TEN**-4):
+            yield trial.instance.choices | {
+                cell: Choice(rounded(value / unit) * unit) for cell, value in numbers.items()
+            }
     far = {cell: magnitude(value) for cell, value in numbers.items() if abs(magnitude(value)) > 1}
     if len(far) > 1:
         for part in (1, 2, 4):
-            yield {cell: Choice(numbers[cell] / _TEN ** int(size / part)) for cell, size in far.items()}
+            yield trial.instance.choices | {
+                cell: Choice(numbers[cell] / _TEN ** int(size / part)) for cell, size in far.items()
+            }
         shift = min(far.values(), key=abs)
-        yield {cell: Choice(numbers[cell] / _TEN**shift) for cell in far}
+        yield trial.instance.choices | {cell: Choice(numbers[cell] / _TEN**shift) for cell in far}
 
 
 def _shrink_cell(bench: Bench, trial: Trial, cell: Cell, stop: int) -> Trial:

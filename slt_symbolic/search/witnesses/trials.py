@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
@@ -45,7 +46,8 @@ class Trial:
     compared: list[tuple[str, Value, Value]]  # The relations of the claim, or of the given that failed.
     tied: bool = False  # Somewhere two values were too close to tell apart.
     blurred: bool = False  # More precision might change the outcome.
-    sampled: bool = False
+    sampled: bool = False  # A given was only tried at a few values of its quantifier.
+    costly: bool = False  # The evaluation was given up.
     precision: int = PRECISION
 
     @cached_property
@@ -59,10 +61,11 @@ class Trial:
 
 
 def _excess(op: str, left: Value, right: Value) -> float:
-    """By how much a relation fails, on a scale that neither overflows nor flattens out. Negative if it holds."""
+    """By how much a relation fails (negative if it holds), on a scale that never overflows or flattens."""
     gap = arb(left - right).mid()
     if gap == 0 or not gap.is_finite():
-        return 0.0 if gap == 0 else -math.inf
+        # Equality where it is allowed is most often degenerate, and a descent would never leave it.
+        return 0.0 if gap == 0 and op != "le" else -2 * _FAR
     if left * right > 0:
         size = float((abs(gap) / min(abs(arb(left)).mid(), abs(arb(right)).mid())).log1p().log1p())
     else:
@@ -99,6 +102,7 @@ class Bench:
         self.machine = Machine()
         self.random = Random(0)
         self.point_work = 0  # The most that one trial may take.
+        self._too_large: list[list[fmpq]] = []  # Sizes of tables at which a trial ran out of work.
         self._givens = [plain(given) for given in statement.givens]
         self._claim = _balanced(plain(statement.claim))
 
@@ -127,8 +131,12 @@ class Bench:
     def _judge(self, instance: Instance) -> Trial:
         machine = self.machine
         trial = Trial(instance, Outcome.OUTSIDE, -1, [], precision=ctx.prec)
+        sizes: list[fmpq] = []
         try:
             instance.enter(self.point_work)
+            sizes = instance.sizes()
+            if any(all(map(operator.ge, sizes, known)) for known in self._too_large):
+                return trial
             for trial.givens_met, given in enumerate(self._givens):
                 machine.compared = []
                 if not machine.value(given):
@@ -148,7 +156,9 @@ class Bench:
         except NoRoom:
             trial.outcome = Outcome.OUTSIDE
         except (TooCostly, RecursionError):
-            pass
+            trial.costly = True
+            if sizes:
+                self._too_large.append(sizes)
         finally:
             # Arithmetic on long rationals is slower than the count of steps says.
             longest = max([v.height_bits() for v in instance.values.values() if type(v) is fmpq], default=0)

@@ -45,13 +45,14 @@ class Witness:
     text: dict[str, str]
 
 
-def _has_limit(term: Term) -> bool:
+def has_limit(term: Term) -> bool:
+    """Whether it holds an integral or a series, which are slow to enclose and only roughly estimated."""
     return any(part.op in ("integral", "series") for part in subterms(term))
 
 
 def decide(formula: Term, work: int = WORK) -> tuple[bool | None, int]:
     """The truth of a closed formula, and the precision that showed it."""
-    for precision in _LIMIT_PRECISIONS if _has_limit(formula) else _PRECISIONS:
+    for precision in _LIMIT_PRECISIONS if has_limit(formula) else _PRECISIONS:
         answer = truth(formula, precision, work=work)
         if answer is not None:
             return answer, precision
@@ -131,7 +132,7 @@ def _described(statement: Statement, point: Point, fact: Fact) -> Witness:
 
 def _is_undefined(term: Term, point: Point) -> bool:
     formula = defined(substitute(term, point))
-    return (truth(formula, _LIMIT_PRECISIONS[0]) if _has_limit(formula) else decide(formula)[0]) is False
+    return (truth(formula, _LIMIT_PRECISIONS[0]) if has_limit(formula) else decide(formula)[0]) is False
 
 
 def _culprit(term: Term, point: Point) -> Term:
@@ -182,7 +183,7 @@ def _sides(left: Term, right: Term) -> tuple[str, str] | None:
 
 def _approximately(term: Term, precision: int) -> Value | None:
     """The kernel's enclosure where it is narrow. A huge value, or an integral, is only estimated."""
-    lower, upper = (not _has_limit(term) and enclosure(term, precision)) or (None, None)
+    lower, upper = (not has_limit(term) and enclosure(term, precision)) or (None, None)
     if lower is not None and upper is not None and (upper - lower) * 10**8 <= abs(lower):
         return lower if lower == upper else arb(lower).union(arb(upper))
     machine = Machine()
