@@ -49,6 +49,7 @@ class Range:
     upper: fmpq | None = None
     excluded: list[fmpq] = field(default_factory=list)  # Ends that are strict.
     whole: bool = False
+    fitted: str | None = None  # The end that is an extreme over a table. It is best met exactly.
     options: list[tuple[Value, Term | None]] | None = (
         None  # With their closed forms, if an equation fixes it.
     )
@@ -107,6 +108,8 @@ def propose(random: Random, reach: Reach, space: Range, landmarks: list[Term]) -
     luck = random.random()
     if space.hints and random.random() < 0.3:
         return Choice(random.choice(space.hints))
+    if luck < 0.65 and space.fitted:
+        return Choice(NOUGHT, space.fitted)
     if luck < 0.22 and ends:
         return Choice(NOUGHT, random.choice(ends))
     if luck > 0.8 and landmarks:

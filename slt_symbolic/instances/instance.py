@@ -110,7 +110,7 @@ class Instance:
             choice = space.nearest(value)
             value = self._realised(cell, space, choice)
         for attempt in range(8):
-            if choice and value is not None and rational(value) in space:
+            if choice and value is not None and (type(value) is not fmpq or value in space):
                 self.choices[cell] = choice
                 return value
             self._machine.spend(8)
@@ -122,7 +122,7 @@ class Instance:
     def _proposal(self, cell: Cell, space: Range, first: bool) -> Choice:
         name, keys = cell
         reach = self.reach
-        patterned = self._patterned(cell, space) if keys and first else None
+        patterned = self._patterned(cell, space) if keys and first and not space.fitted else None
         if patterned:
             return patterned
         if name in self.plan.sizes and space.whole:
@@ -245,3 +245,5 @@ class Instance:
                 direction = sign(value(slope, bound))
                 if direction and (outer is None or value(outer, bound) > NOUGHT):
                     space.narrow(value(place, bound), direction < 0, constraint.kind == "lt")
+                    if len(bound) > len(constraint.arguments):
+                        space.fitted = "lower" if direction < 0 else "upper"

@@ -9,7 +9,7 @@ from random import Random
 
 from slt_symbolic.instances.clauses import Clause, Constraint, clauses, constraints, spine, unknowns
 from slt_symbolic.instances.solving import roots, vertex
-from slt_symbolic.terms.binding import subterms
+from slt_symbolic.terms.binding import substitute, subterms
 from slt_symbolic.terms.build import ONE, ZERO, inv, sub
 from slt_symbolic.terms.core import NUMBER, RANGED, RELATIONS, Sort, Term
 from slt_symbolic.terms.statement import Statement
@@ -34,6 +34,8 @@ class Plan:
         for clause in self._clauses:
             if clause.variables:
                 self._place(clause)
+        for name in reversed(self.order[:_MOST_TO_ARRANGE]):
+            self._eliminate(name)
 
     def _solve(self, clause: Clause, name: Term) -> list[Constraint]:
         if (clause, name) not in self._solved:
@@ -55,6 +57,20 @@ class Plan:
         subjects = [name for name in clause.variables if name not in clause.context] or clause.variables
         last = max(subjects, key=self._position.__getitem__)
         self.constraints[last] += self._solve(clause, last)
+
+    def _eliminate(self, name: Term) -> None:
+        """One equation fixes a number. With that value put in, its other equations fall on earlier ones."""
+        equations = [
+            each
+            for each in self.constraints[name]
+            if each.kind == each.clause.atom.op == "eq" and not each.arguments and not each.clause.conditions
+        ]
+        equations.sort(key=lambda each: len(each.roots))
+        for other in equations[1:]:
+            atom = substitute(other.clause.atom, {name: equations[0].roots[0].place})
+            clause = Clause(other.clause.parameters, (), atom)
+            if clause.variables:
+                self._place(clause)
 
     def _arranged(self, names: tuple[Term, ...]) -> list[Term]:
         """Built from the end: last comes the variable that most easily meets what is left of the givens."""

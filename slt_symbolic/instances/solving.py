@@ -127,10 +127,12 @@ def _of_polynomial(term: Term, goal: Root, target: Term, mirrored: bool) -> list
     constant, linear = _plus(found[0], neg(goal.place)), found[1]
     if len(found) == 2:
         return [Root(_times(neg(constant), inv(linear)), _times(goal.slope, linear), goal.outer)]
-    middle = neg(div(linear, _times(_TWO, found[2])))
-    half = node("sqrt", sub(power(middle, 2), div(constant, found[2])))
+    middle = _times(neg(linear), inv(_times(_TWO, found[2])))
+    half = node("sqrt", _plus(_times(middle, middle), _times(neg(constant), inv(found[2]))))
     slope = _times(goal.slope, found[2])
-    return _pair([Root(add(middle, half), slope), Root(sub(middle, half), neg(slope))], slope, mirrored)
+    return _pair(
+        [Root(_plus(middle, half), slope), Root(_plus(middle, neg(half)), neg(slope))], slope, mirrored
+    )
 
 
 def _coefficients(term: Term, target: Term) -> list[Term] | None:

@@ -35,6 +35,7 @@ def _points(statement, count=30):
     [
         claim("n > 0", "0 < delta < 1", "0 < eps < 1/1000", "n >= log(2/delta)/(2*eps^2)", integers="n"),
         claim("x > 0", "3*x + 2*y == 7*z + 1/3", "y > 1000"),
+        claim("x > 0", "x + y + z == 1", "x - 3*y == 1/7", "2*x + y == 11*z"),
         claim("x > 0", "x*y + x == 5", "y > 0"),
         claim("x > 0", "10^9 < n < 10^9 + 2", "abs(x - n) <= 1/10^9", integers="n"),
         claim("x > 0", "n >= 1", "delta > 0", "n*exp(-x) <= delta", integers="n"),

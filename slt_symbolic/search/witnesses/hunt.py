@@ -26,9 +26,9 @@ from slt_symbolic.terms.core import Term, TooLarge
 from slt_symbolic.terms.statement import Statement
 
 # In steps of the machine.
-_QUICK_WORK = 2_500
-_QUICK_TABLE_WORK = 12_000
-_THOROUGH_WORK = 1_000_000
+_NUMBER_WORK = (2_500, 1_000_000)  # Quick, and thorough.
+_TABLE_WORK = (12_000, 1_700_000)
+_POINT_WORK = 10_000
 _SECOND_LOOK_WORK = (
     80_000  # For a point at which the claim is really false, once it is known to be undefined.
 )
@@ -40,6 +40,7 @@ _VARIANTS = 8
 _MOST_PROOFS = 3
 _MOST_REPEATS = 300
 _ROUND = (*[Reach.SIMPLE] * 3, *[Reach.MODERATE] * 3, *[Reach.WIDE] * 2, *[Reach.EXTREME] * 2)
+_TABLE_ROUND = (*[Reach.SIMPLEST] * 3, *[Reach.SIMPLE] * 6, *[Reach.MODERATE] * 2, Reach.WIDE)
 
 
 @dataclass(frozen=True)
@@ -88,10 +89,10 @@ class _Hunt:
         self._refused: set[tuple[object, ...]] = set()
 
     def run(self) -> None:
-        quick = _QUICK_TABLE_WORK if self._plan(0).has_tables else _QUICK_WORK
-        self._budget = _THOROUGH_WORK if self._thorough else quick
+        quick, thorough = _TABLE_WORK if self._plan(0).has_tables else _NUMBER_WORK
+        self._budget = thorough if self._thorough else quick
         # However large the statement, there is work for one point.
-        self._bench.point_work = max(self._budget // 50, 4 * _QUICK_WORK) + 80 * len(self._plan(0).order)
+        self._bench.point_work = _POINT_WORK * (1 + self._thorough) + 80 * len(self._plan(0).order)
         trials = self._trials()
         while self._bench.machine.work < self._budget and self._repeats < _MOST_REPEATS:
             if self._deadline is not None and time.monotonic() > self._deadline:
@@ -121,7 +122,7 @@ class _Hunt:
         for turn in count():
             starts = []
             plan = self._plan(turn // 2 % _VARIANTS if turn % 2 else 0)
-            for reach in _ROUND * 6:
+            for reach in (_TABLE_ROUND if plan.has_tables else _ROUND) * 6:
                 trial = bench.run(plan, reach)
                 yield trial
                 if trial.instance.choices and trial.outcome <= Outcome.HOLDS:
@@ -133,7 +134,8 @@ class _Hunt:
                 few = bench.random.sample(starts, min(len(starts), bench.random.choice((1, 3, 8, 30))))
                 bench.machine.work += 10 * len(few)
                 start = max(few, key=lambda trial: trial.score)
-                yield from descend(bench, start, min(50 * len(start.instance.choices) + 30, 300))
+                length = 50 if plan.has_tables else min(50 * len(start.instance.choices) + 30, 300)
+                yield from descend(bench, start, length)
 
     def _sharpened(self, trial: Trial) -> Trial:
         """An identity is a tie everywhere, so only part of the work may go into looking closer."""

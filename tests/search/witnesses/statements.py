@@ -30,7 +30,8 @@ def theorems():
     """The theorems about families and random variables, by their ids."""
     catalogue = {}
     environment = elaborate.Environment(catalogue=catalogue)
-    for entry in read_file(_TESTS.parent / "proofs" / "probability.slt"):
+    paths = sorted((_TESTS.parent / "proofs").rglob("*.slt"))
+    for entry in (entry for path in paths for entry in read_file(path)):
         if isinstance(entry, blocks.Define) and entry.id in ("tuple", "chance", "update"):
             catalogue[entry.id] = elaborate.definition(entry, environment)
     entries = read_file(_TESTS / "data" / "instances" / "theorems.slt")
