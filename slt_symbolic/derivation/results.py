@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from slt_symbolic.kernel import certificate
+from slt_symbolic.syntax.nesting import deep_recursion
 
 if TYPE_CHECKING:
     from slt_symbolic.elaborate.results import Heading
     from slt_symbolic.kernel.fact import Fact
+    from slt_symbolic.terms.core import Term
+
+HOLDING = ("proved", "derived", "cited")
 
 
 @dataclass(frozen=True)
@@ -28,22 +32,26 @@ class Limits:
     cache: bool = True
 
 
+UNLIMITED = Limits()
+
+
+@dataclass(eq=False)
 class Evidence:
-    """The fact behind a verdict. Its lemmas are put in, and it is written down, only when that is asked for."""
+    """The fact behind a verdict. It is written down only when that is asked for."""
 
-    def __init__(self, fact: Fact | None = None, whole: Callable[[], Fact | None] | None = None) -> None:
-        self.fact = fact  # The lemmas that it uses are still hypotheses.
-        self.names: Mapping[Any, str] = {}  # The ids of those lemmas, by their formulas.
-        self._whole = whole
-        self._recorded: dict[str, Any] | None = None
+    whole: Fact | None
+    own: Fact | None = None  # The same, with its givens and lemmas still as hypotheses.
+    lemmas: Mapping[Term, str] = field(default_factory=dict)  # The names of those lemmas.
+    written: dict[str, Any] | None = None
 
+    @deep_recursion()
     def recorded(self) -> dict[str, Any] | None:
-        if self._recorded is None and self._whole and (fact := self._whole()):
-            self._recorded = certificate.record(fact)
-        return self._recorded
+        if self.written is None and self.whole is not None:
+            self.written = certificate.record(self.whole)
+        return self.written
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {"fact": None, "names": {}, "_whole": None, "_recorded": self._recorded}
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Evidence, (None, None, {}, self.written)
 
 
 @dataclass(frozen=True)
@@ -73,9 +81,6 @@ class Result:
         It is made when first asked for, and survives pickling only after that.
         """
         return self.evidence.recorded() if self.evidence else None
-
-    def warned(self, *warnings: str) -> Result:
-        return replace(self, warnings=(*self.warnings, *warnings))
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,62 @@
+"""Claims that stand alone, outside any file."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+
+from slt_symbolic.derivation import deciding
+from slt_symbolic.derivation.entries import BrokenEntry, Visible
+from slt_symbolic.derivation.findings import Finding
+from slt_symbolic.derivation.results import UNLIMITED, Limits, Result
+from slt_symbolic.derivation.searches import REFUSALS, Searches, Turns
+from slt_symbolic.derivation.shipped import built_in
+from slt_symbolic.elaborate import Environment, claim_statement
+from slt_symbolic.kernel.certificate import establishes, replay
+from slt_symbolic.syntax import Node, Place, deep_recursion
+from slt_symbolic.terms.statement import Statement
+
+
+def environment() -> Environment:
+    """The names that a claim can use: the catalogue's."""
+    return Visible(built_in().entries).environment
+
+
+def _statement(claim: str | Node, given: Sequence[str | Node], integers: Sequence[str]) -> Statement:
+    try:
+        return claim_statement(claim, given, integers, environment=environment())
+    except BrokenEntry as error:
+        raise error.at(None, None) from error
+
+
+@deep_recursion()
+def decide_claim(
+    claim: str | Node,
+    given: Sequence[str | Node] = (),
+    integers: Sequence[str] = (),
+    *,
+    id: str | None = None,
+    file: str | None = None,
+    line: int | None = None,
+    limits: Limits = UNLIMITED,
+) -> Result:
+    """The verdict on a claim. It raises `Error` for bad input."""
+    since = time.monotonic()
+    statement = _statement(claim, given, integers)
+    try:
+        finding, _ = deciding.decide(Searches(Visible(built_in().entries), Turns(limits)), statement)
+    except REFUSALS:
+        finding = Finding("undecided", notes=("the statement is too large for the kernel",))
+    return finding.result("claim", id, Place(file, line), str(claim), since)
+
+
+@deep_recursion()
+def replay_claim(
+    certificate: object, claim: str | Node, given: Sequence[str | Node] = (), integers: Sequence[str] = ()
+) -> bool:
+    """Whether the certificate proves this very claim, resting on nothing. There is no search."""
+    statement = _statement(claim, given, integers)
+    try:
+        return establishes(replay(certificate), statement.formula)
+    except REFUSALS:
+        return False

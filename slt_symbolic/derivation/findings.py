@@ -1,0 +1,65 @@
+"""What was found out about one statement, and the result that reports it."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from slt_symbolic.derivation.results import Evidence, Result
+from slt_symbolic.kernel.fact import Fact
+from slt_symbolic.syntax.places import Place
+from slt_symbolic.terms.core import Term
+from slt_symbolic.terms.writing import write
+
+if TYPE_CHECKING:
+    from slt_symbolic.search.witnesses import Witness
+
+_QUOTED = 200
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: str
+    whole: Fact | None = None  # The one fact from which the verdict was read.
+    own: Fact | None = None  # Of the claim, with givens and lemmas as hypotheses.
+    citations: Mapping[Term, str] = field(default_factory=dict)  # The hypotheses of `whole`.
+    lemmas: Mapping[Term, str] = field(default_factory=dict)  # Those that `own` uses.
+    witness: Witness | None = None
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    timed_out: bool = False
+
+    def noting(self, *notes: str) -> Finding:
+        """With these notes before its own."""
+        return replace(self, notes=(*notes, *self.notes))
+
+    def warning(self, *warnings: str) -> Finding:
+        return replace(self, warnings=(*self.warnings, *warnings))
+
+    def result(self, kind: str, name: str | None, place: Place, claim: str, since: float) -> Result:
+        witness = self.witness
+        return Result(
+            kind=kind,
+            id=name,
+            file=place.file,
+            line=place.line,
+            claim=claim,
+            verdict=self.verdict,
+            cites=tuple(sorted(set(self.citations.values()))),
+            witness=dict(witness.text) if witness else None,
+            seconds=time.monotonic() - since,
+            sides=witness.sides if witness else None,
+            undefined=write(witness.undefined) if witness and witness.undefined else None,
+            notes=self.notes,
+            warnings=self.warnings,
+            timed_out=self.timed_out,
+            evidence=Evidence(self.whole, self.own, self.lemmas) if self.whole else None,
+        )
+
+
+def quoted(term: Term) -> str:
+    """A term for a note."""
+    text = write(term)
+    return f"`{text}`" if len(text) <= _QUOTED else f"`{text[:_QUOTED]}...`"

@@ -1,0 +1,160 @@
+"""Runs the prover and the witness search: numbered, timed, guarded, and recorded for a later replay.
+
+Both are imported only when they are first run, so that a replay needs neither.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import TYPE_CHECKING
+
+from slt_symbolic.derivation.entries import Trace, Visible
+from slt_symbolic.derivation.knowledge import Pointer
+from slt_symbolic.derivation.lemmas import Lemmas
+from slt_symbolic.derivation.results import Limits
+from slt_symbolic.kernel.certificate import establishes
+from slt_symbolic.kernel.fact import Fact, Rejected
+from slt_symbolic.terms.core import IllSorted, Term
+from slt_symbolic.terms.statement import Statement
+
+if TYPE_CHECKING:
+    from slt_symbolic.search.witnesses import Witness
+
+# What ends a search, or the composition of a proof, with no verdict.
+REFUSALS = (RecursionError, Rejected, IllSorted)
+LITTLE_WORK = 4_000
+
+
+@dataclass
+class Turn:
+    """One numbered search, which may ask the prover and the witness search several times."""
+
+    deadline: float | None
+    stopped: bool  # By the clock, in this run or in an earlier one.
+    open_goal: Term | None = None
+
+
+class Turns:
+    """Numbers the searches of a file and of all that it imports."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self._serials = count()
+
+    def begin(self) -> Turn:
+        limits, serial = self.limits, next(self._serials)
+        if serial in limits.skip:
+            return Turn(None, stopped=True)
+        if limits.started:
+            limits.started(serial)
+        return Turn(None if limits.seconds is None else time.monotonic() + limits.seconds, stopped=False)
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the prover is handed with a goal."""
+
+    facts: Sequence[Fact] = ()
+    pointers: Sequence[Pointer] = ()
+    unfolding: frozenset[str] = frozenset()
+    work: int | None = None
+
+
+@dataclass(frozen=True)
+class Points:
+    """How a search for a witness ended."""
+
+    witness: Witness | None = None
+    tried: int = 0
+    feasible: bool = False
+
+
+class Searches:
+    """The searches of one block or claim. With a trace there are none: the answers are those recorded."""
+
+    def __init__(self, visible: Visible, turns: Turns, trace: Trace | None = None) -> None:
+        self.lemmas = Lemmas(visible)
+        self.turns = turns
+        self.timed_out = False
+        self._trace = trace
+        self._requests = count()
+        self._found: dict[int, Fact] = {}
+        for name in trace.lemmas if trace else ():
+            self.lemmas.named(name)
+
+    def begin(self) -> Turn:
+        turn = self.turns.begin()
+        self.timed_out |= turn.stopped
+        return turn
+
+    def trace(self, feasible: bool) -> Trace:
+        lemmas = self.lemmas.used_by(*self._found.values())
+        return Trace(self._found, tuple(entry.id for entry in lemmas), feasible)
+
+    def prove(self, turn: Turn, goal: Term, request: Request) -> Fact | None:
+        """A fact of the goal, as part of the block's proof."""
+        number = next(self._requests)
+        fact = self._trace.facts.get(number) if self._trace else self.try_aside(turn, goal, request)
+        if fact is None or fact.claim is not goal or turn.stopped:
+            return None
+        self._found[number] = fact
+        return fact
+
+    def try_aside(self, turn: Turn, goal: Term, request: Request) -> Fact | None:
+        """A fact of the goal, which the block's proof will not need."""
+        if turn.stopped or self._trace:
+            return None
+        from slt_symbolic.search import prover
+
+        try:
+            attempt = prover.prove(
+                goal,
+                request.facts,
+                self.lemmas,
+                hints=[prover.Hint(each.fact, each.values, each.names) for each in request.pointers],
+                unfolding=request.unfolding,
+                work=request.work or prover.WORK,
+                deadline=turn.deadline,
+            )
+        except REFUSALS:
+            return None
+        self._stop(turn, attempt.timed_out and attempt.fact is None)
+        turn.open_goal = attempt.open_goal
+        return attempt.fact
+
+    def prove_closed(self, turn: Turn, formula: Term) -> Fact | None:
+        """A fact of a closed formula that rests on nothing."""
+        open_goal = turn.open_goal
+        fact = self.try_aside(turn, formula, Request(work=4 * LITTLE_WORK))
+        turn.open_goal = open_goal
+        finding = fact and self.lemmas.settle(Statement((), formula), fact)
+        return finding.whole if finding and finding.verdict == "proved" else None
+
+    def points(self, turn: Turn, statement: Statement, *, thorough: bool) -> Points:
+        if self._trace:
+            return Points(feasible=self._trace.feasible)
+        if turn.stopped:
+            return Points(feasible=not statement.givens)
+        from slt_symbolic.search.witnesses import find_witness
+
+        try:
+            search = find_witness(
+                statement,
+                thorough=thorough,
+                prove_closed=lambda formula: self.prove_closed(turn, formula),
+                deadline=turn.deadline,
+            )
+            witness = search.witness
+            if witness and not establishes(witness.fact, statement.broken_at(witness.point)):
+                witness = None
+        except REFUSALS:
+            return Points(feasible=not statement.givens)
+        self._stop(turn, search.timed_out)
+        return Points(witness, search.tried, search.feasible or not statement.givens)
+
+    def _stop(self, turn: Turn, timed_out: bool) -> None:
+        turn.stopped |= timed_out
+        self.timed_out |= timed_out

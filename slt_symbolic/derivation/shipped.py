@@ -1,0 +1,162 @@
+"""The catalogue: the files of `proofs/`, of which only what is used is read, elaborated and replayed."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from slt_symbolic.derivation import blocks, stored
+from slt_symbolic.derivation.entries import (
+    Above,
+    Entry,
+    Outcome,
+    Shelf,
+    Span,
+    Trace,
+    Visible,
+    lines_of,
+    spans,
+)
+from slt_symbolic.derivation.results import UNLIMITED
+from slt_symbolic.derivation.searches import Turns
+from slt_symbolic.derivation.texts import read_text
+from slt_symbolic.errors import Error
+from slt_symbolic.syntax import blocks as syntax
+
+_NAME = re.compile(r"\w+")
+_BEHIND_NOTATION = ("tuple", "chance")  # Probability uses these without naming them.
+
+
+class Chapter:
+    """One file of the catalogue, with its stored data. One that cannot be read is empty."""
+
+    def __init__(self, path: Path, above: Above, listing: stored.Listing | None) -> None:
+        self.path = path
+        self.above = above
+        self.listing = listing
+        self.entries: list[Shipped] = []
+        self.stored_at = path.parent / stored.FOLDER / f"{path.stem}.json"
+        self.text = ""
+        with suppress(Error):
+            self.text = "\n".join(lines_of(read_text(path)))
+
+    @cached_property
+    def traces(self) -> dict[str, Any]:
+        return stored.read_table(self.stored_at)
+
+    def trace(self, span: Span) -> Trace | None:
+        return stored.trace_of(span.text, self.traces.get(span.id))
+
+    @cached_property
+    def is_listed(self) -> bool:
+        return self.listing is not None and self.listing.text == stored.digest(self.text)
+
+    def spans(self) -> Iterator[tuple[syntax.Entry | None, Span]]:
+        """Where the index knows this very text, it says where the entries are, and none is read yet."""
+        if self.listing and self.is_listed:
+            lines = self.text.split("\n")
+            for row in self.listing.rows:
+                text = "\n".join(lines[row.line - 1 : row.line - 1 + row.length])
+                yield None, Span(row.id, row.kind, str(self.path), row.line, text)
+        else:
+            yield from ((parsed, span) for parsed, span in spans(self.text, str(self.path)) if span)
+
+
+class Shipped(Entry):
+    """An entry of the catalogue. Its block is checked when something first rests on it."""
+
+    def __init__(
+        self, span: Span, above: Above, parsed: syntax.Entry | None, chapter: Chapter, row: stored.Row | None
+    ) -> None:
+        super().__init__(span, Visible(above), parsed)
+        self.chapter = chapter
+        self.row = row
+        self._digest: str | None = None
+
+    @property
+    def digest(self) -> str:
+        return self._digest or self.digest_anew(self.row.lemmas if self.row else ())
+
+    def digest_anew(self, lemmas: tuple[str, ...]) -> str:
+        """A hash of its text, of the entries that it names, and of the lemmas that the search used."""
+        names = {*_NAME.findall(self.span.text), *_BEHIND_NOTATION, *lemmas}
+        needed = [self.visible.get(name) for name in sorted(names)]
+        self._digest = stored.digest(self.span.text, *[e.digest for e in needed if isinstance(e, Shipped)])
+        return self._digest
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.checked is None:
+            self.check(self.chapter.trace(self.span))
+        return super().outcome
+
+    def check(self, trace: Trace | None) -> None:
+        try:
+            for _ in blocks.check(self, Turns(UNLIMITED), trace):
+                pass
+        except Error:
+            self.checked = Outcome("undecided")
+
+    @property
+    def seems_proved(self) -> bool:
+        if self.checked is None and self.row and self.row.digest == self.digest:
+            return (
+                self.span.kind in ("theorem", "lemma") and self.row.verdict == "proved" and self._is_readable
+            )
+        return super().seems_proved
+
+    @cached_property
+    def _is_readable(self) -> bool:
+        try:
+            return self.heading is not None
+        except Error:
+            return False
+
+    @cached_property
+    def heads(self) -> frozenset[str]:
+        return frozenset(self.row.heads) if self.row and self.chapter.is_listed else self.filed_under()
+
+
+class Catalogue:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.chapters: list[Chapter] = []
+        index = stored.read_table(folder / stored.FOLDER / stored.INDEX)
+        shelf = Shelf()
+        for path in files(folder):
+            chapter = Chapter(path, shelf.so_far(), stored.listing_of(index.get(path.name)))
+            self.chapters.append(chapter)
+            rows = {row.id: row for row in chapter.listing.rows} if chapter.listing else {}
+            for parsed, span in chapter.spans():
+                chapter.entries.append(Shipped(span, shelf.so_far(), parsed, chapter, rows.get(span.id)))
+                if shelf.so_far().get(span.id) is None:
+                    shelf.add(chapter.entries[-1])
+        self.entries = shelf.so_far()
+
+    def chapter(self, file: str | Path) -> Chapter | None:
+        """The chapter at this path, if it is one."""
+        with suppress(ValueError):  # A name such as "\0" is no path at all.
+            path = os.path.realpath(file)
+            return next((each for each in self.chapters if os.path.realpath(each.path) == path), None)
+        return None
+
+
+def files(folder: Path) -> list[Path]:
+    names = (line.partition("#")[0].strip() for line in lines_of(read_text(folder / "contents.txt")))
+    return [folder / name for name in dict.fromkeys(names) if name]
+
+
+def home() -> Path:
+    """`proofs/` is inside the package in a wheel, and beside it in a checkout."""
+    package = Path(__file__).resolve().parents[1]
+    return package / "proofs" if (package / "proofs").is_dir() else package.parent / "proofs"
+
+
+@cache
+def built_in() -> Catalogue:
+    return Catalogue(home())

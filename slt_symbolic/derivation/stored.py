@@ -1,0 +1,109 @@
+"""The generated data beside the catalogue. None of it is believed: it only saves reading and searching.
+
+    index.json    for each file: a seal, and for each entry its lines, digest, verdict, lemmas and heads
+    NAME.json     for each block of NAME.slt: the hash of its text, and a certificate of what was found
+
+Whatever is missing or damaged reads as absent.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from dataclasses import astuple, dataclass
+from pathlib import Path
+from typing import Any
+
+from slt_symbolic.derivation.entries import Trace
+from slt_symbolic.kernel import certificate
+from slt_symbolic.kernel.fact import Fact, Rejected
+from slt_symbolic.kernel.logic import conjoin
+
+FOLDER = "certificates"
+INDEX = "index.json"
+_DAMAGE = (LookupError, TypeError, ValueError, AttributeError, RecursionError)
+
+
+@dataclass(frozen=True)
+class Row:
+    """What the index says of an entry."""
+
+    id: str
+    kind: str
+    line: int
+    length: int  # In lines.
+    digest: str  # Of its text, and of all that it depends on.
+    verdict: str | None
+    lemmas: tuple[str, ...]
+    heads: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Listing:
+    """What the index says of a file."""
+
+    text: str  # The hash of the file's text.
+    rows: tuple[Row, ...]
+
+
+def digest(*parts: str) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:24]
+
+
+def _compact(data: object) -> str:
+    return json.dumps(data, separators=(",", ":"), sort_keys=True)
+
+
+def encoded(table: dict[str, Any]) -> bytes:
+    """One key a line, so that a change shows as a small difference."""
+    lines = [f"{_compact(key)}:{_compact(value)}" for key, value in table.items()]
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+
+
+def read_table(path: Path) -> dict[str, Any]:
+    try:
+        table = json.loads(path.read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return {}
+    return table if isinstance(table, dict) else {}
+
+
+def listing_data(listing: Listing) -> dict[str, Any]:
+    rows = [astuple(row) for row in listing.rows]
+    return {"text": listing.text, "rows": rows, "seal": digest(listing.text, _compact(rows))}
+
+
+def listing_of(data: Any) -> Listing | None:
+    try:
+        if data["seal"] != digest(data["text"], _compact(data["rows"])):
+            return None
+        rows = [
+            Row(name, kind, line, length, hashed, verdict, tuple(lemmas), tuple(heads))
+            for name, kind, line, length, hashed, verdict, lemmas, heads in data["rows"]
+        ]
+        return Listing(data["text"], tuple(rows))
+    except _DAMAGE:
+        return None
+
+
+def trace_data(text: str, trace: Trace) -> dict[str, Any]:
+    """The facts share most of their steps, so they are recorded as one conjunction."""
+    return {
+        "text": digest(text),
+        "lemmas": list(trace.lemmas),
+        "feasible": trace.feasible,
+        "requests": list(trace.facts),
+        "certificate": certificate.record(conjoin(*trace.facts.values())),
+    }
+
+
+def trace_of(text: str, data: Any) -> Trace | None:
+    """The trace of the block with this text, replayed by the kernel."""
+    try:
+        if data["text"] != digest(text):
+            return None
+        parts = [each for each in certificate.replay(data["certificate"]).arguments if isinstance(each, Fact)]
+        facts = dict(zip(data["requests"], parts, strict=True))
+        return Trace(facts, tuple(map(str, data["lemmas"])), bool(data["feasible"]))
+    except (Rejected, *_DAMAGE):
+        return None
