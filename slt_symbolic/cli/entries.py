@@ -1,0 +1,74 @@
+"""`slt list` and `slt show`."""
+
+from __future__ import annotations
+
+import json
+from argparse import Namespace
+from itertools import groupby
+from pathlib import Path
+from textwrap import dedent
+from typing import Any
+
+from slt_symbolic import derivation
+from slt_symbolic.cli.reports import status
+from slt_symbolic.cli.terminal import place, plain, verdict
+from slt_symbolic.derivation.results import Theorem
+from slt_symbolic.running import lookup
+
+_FINITE = "This is about finite probability spaces only: P and E are finite sums, and classes are finite."
+
+
+def _record(theorem: Theorem, *more: str) -> str:
+    keys = ("id", "title", "source", "verdict", "cites", "kind", "file", "line", "finite_spaces", *more)
+    fields: dict[str, Any] = {key: getattr(theorem, key) for key in keys}
+    return json.dumps(fields)
+
+
+def list_entries(options: Namespace) -> int:
+    theorems = list(derivation.catalogue().values())
+    if options.json:
+        for theorem in theorems:
+            print(_record(theorem))
+    else:
+        width = max((len(theorem.id) for theorem in theorems), default=0)
+        for file, chapter in groupby(theorems, key=lambda theorem: theorem.file):
+            print(plain(Path(file or "").name))
+            for theorem in chapter:
+                title = plain(theorem.title or "")
+                print(f"  {theorem.id:{width}}  {verdict(theorem.verdict)}  {title}".rstrip())
+    return status({theorem.verdict for theorem in theorems})
+
+
+def show(options: Namespace) -> int:
+    theorem = lookup.find(options.id)
+    if options.json:
+        print(_record(theorem, "statement", "symbols", "proof", "rests_on"))
+    else:
+        print("\n".join(_page(theorem)))
+    return status({theorem.verdict})
+
+
+def _page(theorem: Theorem) -> list[str]:
+    title = f": {plain(theorem.title)}" if theorem.title else ""
+    page = [f"{place(theorem.file, theorem.line)}{verdict(theorem.verdict)} {theorem.id}{title}"]
+    width = max(map(len, theorem.symbols), default=0)
+    statement = _indented(theorem.statement)
+    sections = {
+        "Statement": [*statement, "", _FINITE] if theorem.finite_spaces else statement,
+        "Symbols": [plain(f"{name:{width}}  {meaning}") for name, meaning in theorem.symbols.items()],
+        "Proof": _indented(theorem.proof) if theorem.proof else _without_proof(theorem),
+        "Rests on": [plain(name) for name in theorem.rests_on],
+        "Cited facts": [plain(name) for name in theorem.cites] or ["none"],
+    }
+    for heading, lines in sections.items():
+        page += ["", heading, *[f"  {line}".rstrip() for line in lines]] if lines else []
+    return page
+
+
+def _without_proof(theorem: Theorem) -> list[str]:
+    is_found = theorem.verdict in ("proved", "derived") and theorem.kind != "counterexample"
+    return ["Found by the search, and checked by the kernel."] if is_found else []
+
+
+def _indented(text: str) -> list[str]:
+    return [plain(line.expandtabs(4)) for line in dedent(text).strip("\n").split("\n")]

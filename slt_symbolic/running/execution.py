@@ -1,0 +1,54 @@
+"""Runs one job in this process."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from slt_symbolic import derivation
+from slt_symbolic.derivation.results import Limits, Result
+from slt_symbolic.errors import Error
+from slt_symbolic.running import rows
+from slt_symbolic.running.jobs import Argument, Claim, Job, Outcome
+from slt_symbolic.syntax import parse
+
+
+def run(job: Job, limits: Limits) -> Iterator[Outcome]:
+    """The outcomes of a job as they come. Bad input is an outcome, not an exception."""
+    try:
+        if isinstance(job, Claim):
+            result = _decide(job, limits)
+            yield result
+            if job.explain and result.verdict in ("proved", "derived"):
+                yield Argument(tuple(derivation.explain(result)))
+        else:
+            yield from derivation.check_text(job.text, job.file, limits=limits)
+    except Error as error:
+        yield error
+
+
+def run_whole(job: Job) -> list[Outcome]:
+    """The outcomes of a job under work budgets alone."""
+    return list(run(job, Limits()))
+
+
+def _decide(job: Claim, limits: Limits) -> Result:
+    # Each text is read as a file named after its role, so that an error says which one it is in.
+    texts = {"claim": job.claim, **{f"given {number}": text for number, text in enumerate(job.given, 1)}}
+    try:
+        claim, *given = [parse(text, role) for role, text in texts.items()]
+        result = derivation.decide_claim(claim, given, job.integers, limits=limits)
+    except Error as error:
+        raise _placed(error, job, texts) from None
+    return replace(result, id=job.id, file=job.file, line=job.line, claim=job.claim)
+
+
+def _placed(error: Error, job: Claim, texts: dict[str, str]) -> Error:
+    if error.file is not None and error.file not in texts:
+        return error
+    if error.file is None:
+        return type(error)(error.message, job.file, job.line)
+    if job.file is None:
+        return error
+    column = rows.column(job.row, texts[error.file], error.line or 1, error.column or 1)
+    return type(error)(f"{error.file}: {error.message}", job.file, job.line, column)

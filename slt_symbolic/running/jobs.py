@@ -1,0 +1,55 @@
+"""The pieces of work that can run apart from each other. As plain data they can be sent anywhere."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeAlias
+
+from slt_symbolic.errors import Error
+
+if TYPE_CHECKING:
+    from slt_symbolic.derivation.results import Result
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One claim: a row of a file, with the row as written, or the arguments of a command."""
+
+    claim: str
+    given: tuple[str, ...] = ()
+    integers: tuple[str, ...] = ()
+    id: str | None = None
+    file: str | None = None
+    line: int | None = None
+    row: str = ""
+    explain: bool = False
+
+
+@dataclass(frozen=True)
+class Derivations:
+    """The text of a `.slt` file. Its blocks rest on each other, so they run together."""
+
+    text: str
+    file: str | None
+
+
+@dataclass(frozen=True)
+class Argument:
+    """The readable steps behind the result before it."""
+
+    steps: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class EndOfPath:
+    """All that a path holds has come before."""
+
+    path: str | None
+
+
+Job: TypeAlias = Claim | Derivations
+Outcome: TypeAlias = "Result | Error | Argument"
+# A runner puts the outcomes of each job in its place, and lets the other items pass.
+Item: TypeAlias = Job | Error | EndOfPath
+Runner: TypeAlias = Callable[[Iterable[Item]], Iterator["Outcome | EndOfPath"]]
