@@ -1,0 +1,80 @@
+"""The examples of the README, the docs, the docstrings and examples/ do what they say."""
+
+import doctest
+import re
+import runpy
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import slt_symbolic as slt
+from slt_symbolic import _api
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", ROOT / "docs" / "commands.md", ROOT / "docs" / "python.md"]
+
+
+def blocks(language):
+    pattern = re.compile(rf"^```{language}\n(.*?)^```", re.DOTALL | re.MULTILINE)
+    return [(page, text) for page in PAGES for text in pattern.findall(page.read_text(encoding="utf-8"))]
+
+
+SESSIONS = [each.split("\n", 1) for _, text in blocks("console") for each in re.split(r"(?m)^\$ ", text)[1:]]
+
+
+@pytest.mark.parametrize(("command", "expected"), SESSIONS, ids=[command for command, _ in SESSIONS])
+def test_a_command_prints_what_the_page_shows(command, expected):
+    program, *words = shlex.split(command)
+    run = subprocess.run(
+        [sys.executable, "-m", "slt_symbolic", *words],
+        cwd=ROOT,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+    assert program == "slt"
+    assert doctest.OutputChecker().check_output(expected, run.stdout, doctest.ELLIPSIS), run.stdout
+
+
+@pytest.mark.parametrize("page", [PAGES[0], PAGES[2]], ids=lambda page: page.name)
+def test_python_examples_run(page, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    text = "\n".join(text for source, text in blocks("pycon") if source == page)
+    failed, tried = doctest.DocTestRunner().run(
+        doctest.DocTestParser().get_doctest(text, {}, page.name, None, 0)
+    )
+    assert tried and not failed
+
+
+@pytest.mark.parametrize("module", [slt, _api])
+def test_docstring_examples_run(module):
+    failed, tried = doctest.testmod(module)
+    assert tried and not failed
+
+
+def test_a_quoted_derivation_is_that_of_an_example():
+    examples = "".join(file.read_text(encoding="utf-8") for file in (ROOT / "examples").glob("*.slt"))
+    assert blocks("slt") and all(text in examples for _, text in blocks("slt"))
+
+
+def test_only_the_example_with_a_slip_fails():
+    results = slt.check(ROOT / "examples")
+    failures = [
+        (Path(each.file).name, each.line, each.verdict) for each in results if each.verdict != "proved"
+    ]
+    assert failures == [("slip.slt", 10, "refuted"), ("slip.slt", 3, "refuted")]
+    assert not any(result.warnings for result in results)
+
+
+def test_the_benchmark_counts_wrong_and_undecided_verdicts():
+    table = runpy.run_path(str(ROOT / "benchmarks" / "verdicts.py"))["table"]
+    labels = {"a": True, "b": True, "c": True, "d": False, "e": False, "f": False}
+    verdicts = dict(
+        zip(labels, ["proved", "refuted", "undecided", "refuted", "proved", "vacuous"], strict=True)
+    )
+    counts = table([{"id": name, "holds": holds, "level": 1} for name, holds in labels.items()], verdicts)
+    assert (counts["proved"], counts["refuted"]) == ("1 of 3", "1 of 3")
+    assert (counts["wrong verdicts"], counts["undecided, true"]) == ("3 b e f", "1 c")
