@@ -55,7 +55,9 @@ class Finding:
             notes=self.notes,
             warnings=self.warnings,
             timed_out=self.timed_out,
-            evidence=Evidence(self.whole, self.own, self.lemmas) if self.whole else None,
+            evidence=Evidence(self.whole, self.own, {**self.citations, **self.lemmas})
+            if self.whole
+            else None,
         )
 
 

@@ -40,8 +40,16 @@ class Lemmas:
         return [Lemma(self._offer(entry), entry.heading.patterns) for entry in fitting]
 
     def _offer(self, entry: Entry) -> Statement:
-        self._offered.setdefault(entry.heading.statement.closed, entry)
-        return entry.heading.statement
+        statement = entry.heading.statement
+        if statement.closed not in self._offered or not self._offered[statement.closed].seems_proved:
+            self._offered[statement.closed] = entry
+        return statement
+
+    def confirm(self, fact: Fact, handed: Sequence[Fact]) -> bool:
+        """Whether the theorems that a search took unasked are proved. Others are not offered again."""
+        taken = fact.hypotheses.difference(*(each.hypotheses for each in handed))
+        entries = sorted((self._offered[each] for each in taken if each in self._offered), key=_order)
+        return all(entry.outcome.verdict == "proved" for entry in entries)
 
     def pointed_at(self, entry: Entry) -> Fact | None:
         """A theorem that a `by` names, as a hypothesis, if anything may rest on it."""
@@ -55,7 +63,7 @@ class Lemmas:
         """The theorems among the hypotheses of the facts, by name."""
         hypotheses = frozenset().union(*(fact.hypotheses for fact in facts))
         entries = filter(None, (self._named.get(each) or self._offered.get(each) for each in hypotheses))
-        return sorted(entries, key=lambda entry: (entry.id, entry.span.file or ""))
+        return sorted(entries, key=_order)
 
     def is_unconditional(self, fact: Fact) -> bool:
         """Whether it rests on no citation."""
@@ -80,3 +88,7 @@ class Lemmas:
             cited = {formula: name for formula, name in citations.items() if formula in whole.hypotheses}
             return Finding("derived", whole, own, cited, lemmas)
         return Finding("undecided", notes=("the proof rests on something that is not given",))
+
+
+def _order(entry: Entry) -> tuple[str, str]:
+    return entry.id, entry.span.file or ""

@@ -105,6 +105,13 @@ class Searches:
 
     def try_aside(self, turn: Turn, goal: Term, request: Request) -> Fact | None:
         """A fact of the goal, which the block's proof will not need."""
+        handed = [*request.facts, *(pointer.fact for pointer in request.pointers)]
+        fact = self._search(turn, goal, request)
+        while fact and not self.lemmas.confirm(fact, handed):
+            fact = self._search(turn, goal, request)
+        return fact
+
+    def _search(self, turn: Turn, goal: Term, request: Request) -> Fact | None:
         if turn.stopped or self._trace:
             return None
         from slt_symbolic.search import prover

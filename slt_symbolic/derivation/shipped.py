@@ -104,11 +104,11 @@ class Shipped(Entry):
 
     @property
     def seems_proved(self) -> bool:
-        if self.checked is None and self.row and self.row.digest == self.digest:
-            return (
-                self.span.kind in ("theorem", "lemma") and self.row.verdict == "proved" and self._is_readable
-            )
-        return super().seems_proved
+        """Where the index cannot tell, it is offered on trial: only what gets used is ever checked."""
+        if self.checked is not None or self.span.kind not in ("theorem", "lemma"):
+            return super().seems_proved
+        has_failed = self.row and self.row.verdict != "proved" and self.row.digest == self.digest
+        return not has_failed and self._is_readable
 
     @cached_property
     def _is_readable(self) -> bool:
