@@ -25,18 +25,18 @@ def _record(theorem: Theorem, *more: str) -> str:
 
 
 def list_entries(options: Namespace) -> int:
-    theorems = list(derivation.catalogue().values())
-    if options.json:
-        for theorem in theorems:
-            print(_record(theorem))
-    else:
-        width = max((len(theorem.id) for theorem in theorems), default=0)
-        for file, chapter in groupby(theorems, key=lambda theorem: theorem.file):
+    catalogue = derivation.catalogue()
+    width = max(map(len, catalogue), default=0)
+    verdicts = set()
+    # Each entry is replayed as it is looked up, so each line is printed as soon as it is known.
+    for file, chapter in groupby(catalogue.values(), key=lambda theorem: theorem.file):
+        if not options.json:
             print(plain(Path(file or "").name))
-            for theorem in chapter:
-                title = plain(theorem.title or "")
-                print(f"  {theorem.id:{width}}  {verdict(theorem.verdict)}  {title}".rstrip())
-    return status({theorem.verdict for theorem in theorems})
+        for theorem in chapter:
+            line = f"  {theorem.id:{width}}  {verdict(theorem.verdict)}  {plain(theorem.title or '')}"
+            print(_record(theorem) if options.json else line.rstrip())
+            verdicts.add(theorem.verdict)
+    return status(verdicts)
 
 
 def show(options: Namespace) -> int:

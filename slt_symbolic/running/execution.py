@@ -47,7 +47,9 @@ def _placed(error: Error, job: Claim, texts: dict[str, str]) -> Error:
     if error.file is not None and error.file not in texts:
         return error
     if error.file is None:
-        return type(error)(error.message, job.file, job.line)
+        # Only the names of the integers are read with no role.
+        role = "integers: " if error.line is not None else ""
+        return type(error)(role + error.message, job.file, job.line)
     if job.file is None:
         return error
     column = rows.column(job.row, texts[error.file], error.line or 1, error.column or 1)

@@ -24,14 +24,23 @@ def claims(file: str) -> Iterator[Claim | ReadError]:
     # Bytes that are not UTF-8 are kept, so that they cost only their row.
     with open(file, encoding="utf-8-sig", errors="surrogateescape") as stream:
         for line, row in enumerate(_rows(stream), 1):
-            if "\0" in row and line == 1:  # UTF-16, or no text at all: no other row can be read either.
-                yield ReadError("this file is not UTF-8: save it again with that encoding", file, line)
+            if line == 1 and (cause := _wrong_format(row)):
+                yield ReadError(cause, file, line)
                 return
             try:
                 if row.translate(_SPACES).strip():
                     yield _claim(row.translate(_SPACES), file, line)
             except ReadError as error:
                 yield error
+
+
+def _wrong_format(first_row: str) -> str | None:
+    """What the first row shows to be wrong with all of them."""
+    if "\0" in first_row:
+        return "this file is not UTF-8: save it again with that encoding"
+    if first_row.strip() in ("[", "{"):
+        return f"this is JSON spread over many lines: write one object a line, as in {_EXAMPLE}"
+    return None
 
 
 def _rows(stream: TextIO) -> Iterator[str]:
@@ -65,6 +74,11 @@ def _fields(start: Place) -> dict[str, Any]:
         pairs = json.loads(start.whole_line, object_pairs_hook=tuple, strict=False)
     except json.JSONDecodeError as error:
         cause = error.msg[0].lower() + error.msg[1:].removesuffix(" at")
+        before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :].strip()
+        if after == "," or (before.endswith(",") and after[:1] in ("}", "]")):
+            cause = "a comma with nothing after it"
+        elif not before and after.startswith(("#", "//", "```")):
+            cause = "JSON has no comments or fences"
         message = f"this row is not JSON ({cause}): write one object a line, as in {_EXAMPLE}"
         raise start._replace(column=error.colno).error(message) from None
     except (RecursionError, ValueError):

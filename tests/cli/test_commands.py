@@ -79,6 +79,7 @@ def test_explain_adds_the_argument(slt):
             ["prove", "x > 0", "--given", "sqr(x) > 1"],
             "given 1:1:1: error: unknown function `sqr`; did you mean",
         ),
+        (["prove", "x > 0", "--integer", "e"], "error: integers: `e` is a built-in constant"),
         (["prove", "x", ">", "0"], "in quotes"),
         (["prove", "x > 0", "--seconds", "nan"], "positive number"),
         (["prove", "x > 0", "--seconds", "-1"], "positive number"),

@@ -41,6 +41,7 @@ def test_a_folder_is_checked_in_sorted_order_whatever_the_case_of_extensions(tmp
         ("latin.slt", "# é\n".encode("latin-1"), "not UTF-8"),
         ("wide.slt", BLOCK.encode("utf-16"), "not UTF-8"),
         ("wide.jsonl", f"{GOOD}\n{GOOD}\n".encode("utf-16"), "not UTF-8"),
+        ("list.jsonl", f"[\n{GOOD},\n{GOOD}\n]".encode(), "one object a line"),
         ("large.slt", b"#" * 10_000_001, "10 MB"),
         ("missing.slt", None, "no such file"),
     ],
@@ -74,7 +75,9 @@ def test_rows_as_people_save_them_give_the_same_result(tmp_path, end):
         ('{"claim": "2n <= 3"}', "`2*n`", "n <="),
         ('{"claim": "x < 1", "given": ["x < 0", "sqr(x) > 0"]}', "given 2: unknown function", "sqr"),
         (json.dumps({"claim": "ε ≤ 2δ"}), "`2*δ`", "\\u03b4"),
-        ('{"claim": "x < 1",}', "not JSON", "}"),
+        ('{"claim": "x < 1"},', "a comma with nothing after it", ","),
+        ('{"claim" "x < 1"}', "not JSON", '"x'),
+        ("# Checked", "no comments", "#"),
         ('["x < 1"]', "one JSON object", "["),
         ('{"id": "x"}', "needs a `claim`", "{"),
         ('{"claim": true}', "needs a `claim`", '"claim"'),
@@ -84,7 +87,7 @@ def test_rows_as_people_save_them_give_the_same_result(tmp_path, end):
         ('{"claim": "x < \udce9"}', "not UTF-8", "\udce9"),
         ("[" * 100_000, "nested too deeply", "["),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_a_bad_row_is_named_by_line_and_column(tmp_path, row, words, at):
     file = tmp_path / "rows.jsonl"
