@@ -14,9 +14,10 @@ from slt_symbolic.search.inference import conjuncts
 from slt_symbolic.search.lemmas import triggered
 from slt_symbolic.search.polynomials import Poly, powers, unit
 from slt_symbolic.search.session import Gap, Known
-from slt_symbolic.search.transforms import consequences, increasing
+from slt_symbolic.search.transforms import increasing
+from slt_symbolic.terms.binding import subterms
 from slt_symbolic.terms.build import ZERO, le, neg, node, number
-from slt_symbolic.terms.core import NUMBER, Term
+from slt_symbolic.terms.core import BINDERS, NUMBER, Term
 
 # The axioms that bound a function, with the names that they give its operands.
 _AXIOMS = {
@@ -28,6 +29,10 @@ _AXIOMS = {
     "kl_inv": ("kl_inv", "pc"),
     "binom_inv": ("binom_inv", "mkd"),
 }
+
+
+def _has_binder(term: Term) -> bool:
+    return any(part.op in BINDERS for part in subterms(term))
 
 
 def as_knowns(context: Context, facts: list[Fact]) -> list[Known]:
@@ -60,7 +65,7 @@ def about(context: Context, term: Term) -> list[Known]:
     if term.op == "variable":
         return []
     if not term.free and (ends := enclosure(term, 64)) and ends[0] is not None and ends[1] is not None:
-        scale = 10**9
+        scale = 10**5  # Any closer, and floating point takes the two bounds for a contradiction.
         lower, upper = fmpq((ends[0] * scale).ceil() - 1, scale), fmpq((ends[1] * scale).floor() + 1, scale)
         sides = ((number(lower), term), (term, number(upper)))
         return [context.known(evaluate(node("lt", *pair), 128)) for pair in sides]
@@ -97,8 +102,6 @@ def compared(context: Context, op: str, a: Term, b: Term) -> list[Fact]:
 def relevant(context: Context, gap: Gap | None, effort: int) -> list[Known]:
     """The hypotheses that are linked to a goal through shared atoms, and the bounds on those atoms."""
     waiting = context.knowns
-    if effort >= 2:
-        waiting += derived(context) or []
     atoms = dict.fromkeys(gap.poly.atoms if gap else [a for known in waiting for a in known.poly.atoms])
     found: list[Known] = []
     described: set[int] = set()
@@ -107,7 +110,8 @@ def relevant(context: Context, gap: Gap | None, effort: int) -> list[Known]:
         for atom in list(atoms) if turn < 2 else ():
             if atom not in described and atom not in context.atoms.groups:
                 described.add(atom)
-                news += about(context, context.atoms.terms[atom]) or []
+                term = context.atoms.terms[atom]
+                news += about(context.home(term) if _has_binder(term) else context, term) or []
         linked = [any([atom in atoms for atom in known.poly.atoms]) for known in waiting]
         news += [known for known, link in zip(waiting, linked, strict=True) if link]
         waiting = [known for known, link in zip(waiting, linked, strict=True) if not link]
@@ -118,14 +122,6 @@ def relevant(context: Context, gap: Gap | None, effort: int) -> list[Known]:
     if gap and effort >= 2:
         found += joint(context, gap.poly) or []
     return list({(known.poly, known.op): known for known in found}.values())
-
-
-@cached
-def derived(context: Context) -> list[Known]:
-    """The hypotheses in other forms: their logarithms, their squares, and bounds on their groups of atoms."""
-    if not context.settled:
-        return []
-    return [each for known in context.knowns for each in consequences(context, known) or ()]
 
 
 @cached

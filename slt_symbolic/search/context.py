@@ -51,6 +51,7 @@ class Context:
         self.existences: list[Fact] = list(parent.existences) if parent else []
         self.solved: dict[Term, Fact] = {}  # atom == its value
         self.hints: tuple[Hint, ...] = parent.hints if parent else ()
+        self.hinted: bool = parent.hinted if parent else False  # They were used since the last new variable.
         self.unfolding: frozenset[str] = parent.unfolding if parent else frozenset()
         self.falsehood: Fact | None = parent.falsehood if parent else None
         self.normal: dict[Fact, tuple[list[Known], bool]] = {}  # A relation's forms; whether they are final.
@@ -99,7 +100,19 @@ class Context:
         if "opened" not in self._children:
             self._children["opened"] = self.extended()
             self._children["opened"].level += 1
+            self._children["opened"].hinted = False
         return self._children["opened"], build.variable(f"~{self.level + 1:03}", sort)
+
+    def home(self, term: Term) -> Context:
+        """The context before those variables were opened that a term does not speak of.
+
+        A question about a sum opens its index. Were it asked again in there, that would never end.
+        """
+        needed = max((int(x.data[0][1:4]) for x in term.free if x.data[0].startswith("~")), default=0)
+        context = self
+        while context.level > needed and context.parent and context.parent.parent:
+            context = context.parent
+        return context
 
     def inside(self, binder: Term) -> tuple[Context, Term, Term]:
         """The context in the range of a defined sum or its kin, the index, and the body there."""

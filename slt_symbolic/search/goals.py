@@ -28,9 +28,9 @@ from slt_symbolic.search.matching import matches
 from slt_symbolic.search.negation import opposite
 from slt_symbolic.search.normal import integrals
 from slt_symbolic.search.rules import hole, is_rigid
-from slt_symbolic.search.strategies import branching, instances
+from slt_symbolic.search.strategies import branching, hints, instances
 from slt_symbolic.terms.binding import instantiate, subterms, variables
-from slt_symbolic.terms.build import FALSE, ONE, ZERO, apply, defined, either, eq, implies, negation
+from slt_symbolic.terms.build import FALSE, ONE, ZERO, apply, defined, either, eq, implies, ne, negation
 from slt_symbolic.terms.core import NUMBER, TRUTH, Term
 
 _PRECISIONS = (64, 256, 2048)
@@ -61,7 +61,14 @@ def solve(context: Context, goal: Term, depth: int) -> Fact | None:
         case "forall":
             inner, name = context.opened(goal.data)
             return generalise(name, inner.need(instantiate(goal, name), depth))
-    for move in (instances.by_hints, _by_form, instances.by_hypotheses, branching.by_alternatives):
+    for move in (
+        hints.by_fitting_hints,
+        instances.by_axioms,
+        _by_form,
+        hints.by_any_hints,
+        instances.by_hypotheses,
+        branching.by_alternatives,
+    ):
         if fact := attempt(move, context, goal, depth):
             return fact
     return None
@@ -84,6 +91,8 @@ def _by_form(context: Context, goal: Term, depth: int) -> Fact | None:
             return _denial(context, goal.args[0], depth)
         case "exists":
             return _existence(context, goal, depth)
+        case "variable" | "opaque":
+            return None
     definedness = context.note(context.defined(goal, depth))
     if goal.op == "integer":
         return integers.prove_integer(context, goal.args[0]) or _by_trigger(
@@ -150,6 +159,9 @@ def _denial(context: Context, formula: Term, depth: int) -> Fact | None:
     if formula.op in ("lt", "le") and context.prove(defined(formula)):
         other = context.need(opposite(formula), depth)
         return deny(discharge(formula, context.combine(FALSE, (1, other), (1, assume(formula)))))
+    if formula.op == "eq" and formula.args[0].sort == NUMBER and context.prove(defined(formula)):
+        a, b = formula.args
+        return context.axiom("unequal_differs", a=a, b=b, given=context.need(ne(a, b), depth))
     return deny(discharge(formula, context.assuming(formula).need(FALSE, depth)))
 
 

@@ -12,11 +12,12 @@ from slt_symbolic.search.inference import absurd, symmetric
 from slt_symbolic.search.negation import pushed
 from slt_symbolic.search.polynomials import Poly, leaves, unit
 from slt_symbolic.search.session import Known
+from slt_symbolic.search.transforms import consequences
 from slt_symbolic.terms.binding import subterms
 from slt_symbolic.terms.build import FALSE, ZERO, defined, eq, integer, sub
 from slt_symbolic.terms.core import BINDERS, NUMBER, RELATIONS, TRUTH, Term
 
-OPAQUE = BINDERS | {"apply", "call", "opaque"}
+OPAQUE = BINDERS | {"apply", "call", "opaque", "binomial", "floor", "ceil", "if"}
 
 
 def learn(context: Context, fact: Fact) -> None:
@@ -92,7 +93,9 @@ def _learn_domain(context: Context, term: Term, seen: set[Term]) -> None:
             _learn_domain(context, needed.args[0], seen)
         elif needed.op in RELATIONS and needed.free:
             context.implied.append(fact)
-        elif (needed.op == "or" and term.op == "kl" and not context.lookup(needed.args[0])) or (needed.op == "implies" and term.sort == TRUTH):
+        elif (needed.op == "or" and term.op == "kl" and not context.lookup(needed.args[0])) or (
+            needed.op == "implies" and term.sort == TRUTH
+        ):
             learn(context, fact)
 
 
@@ -146,6 +149,8 @@ def _solve_for_variable(context: Context, fact: Fact) -> None:
         if name.op == "variable" and name not in context.solved and independent:
             context.solved = {**context.solved, name: fact if name is left else symmetric(fact)}
             return
+    if left.sort != NUMBER and left.op == "call" and left not in subterms(right):
+        context.solved = {**context.solved, left: fact}
     if not fact.claim.total or left.sort != NUMBER:
         return
     atoms, poly = context.atoms, context.gap(fact.claim).poly
@@ -188,9 +193,11 @@ def _forms(context: Context, fact: Fact) -> list[Known]:
     if len(known.poly) > 1 and not context.atoms.cleared(known.poly)[1]:
         forms.append(known)
     if known.op == "eq":
-        _solve_for_atom(context, forms[0])
+        if not attempt(_solve_as_written, context, fact):
+            _solve_for_atom(context, known)
     elif rounded := attempt(integers.rounded, context, forms[0]):
         forms.append(rounded)
+    forms += consequences(context, forms[0])
     return list({(form.poly, form.op): form for form in forms}.values())
 
 
@@ -213,6 +220,18 @@ def _unequal_forms(context: Context, fact: Fact) -> list[Known]:
         return []
     strict = signs.sharpened(context, sign, known)
     return [attempt(integers.rounded, context, strict) or strict]
+
+
+def _solve_as_written(context: Context, equation: Fact) -> bool:
+    """An equation whose left side is a lone sum or entry of a family says what that stands for."""
+    if equation.claim.args[0].op not in OPAQUE:
+        return False
+    sides = [context.simplify(side) for side in equation.claim.args]
+    atom, value = (side.claim.args[1] for side in sides)
+    if atom.op not in OPAQUE or atom in subterms(value):
+        return False
+    context.solved = {**context.solved, atom: rewrite(equation, eq(atom, value), *sides)}
+    return True
 
 
 def _solve_for_atom(context: Context, equation: Known) -> None:

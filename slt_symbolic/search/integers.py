@@ -42,8 +42,8 @@ def _by_form(context: Context, term: Term) -> Fact | None:
         name, letters = _AXIOMS[term.op]
         return conjunct(context.axiom(name, **dict(zip(letters, term.args, strict=True))), 0)
     if term.op == "exp" and (written := as_power(context, term)):
-        equation = context.simplify(written)
-        return rewrite(context.need(integer(written)), integer(term), equation)
+        whole = context.axiom("power_integer", a=written.args[0], n=written.args[1])
+        return rewrite(whole, integer(term), context.simplify(written))
     return None
 
 
@@ -60,7 +60,7 @@ def as_power(context: Context, exponential: Term) -> Term | None:
 def _whole_part(context: Context, poly: Poly) -> tuple[Poly, fmpq, fmpq] | None:
     """(w, s, c) with s*poly == w + c and s > 0, where w has integer atoms and coprime integer coefficients."""
     varying = poly - Poly.of(poly.constant)
-    if not varying or any(k < 0 for monomial in varying.terms for _, k in powers(monomial)):
+    if not 0 < len(varying) <= 8 or any(k < 0 for monomial in varying.terms for _, k in powers(monomial)):
         return None
     for atom in varying.atoms:
         term = context.atoms.terms[atom]

@@ -8,6 +8,8 @@ from slt_symbolic.kernel import axioms
 from slt_symbolic.kernel.fact import Fact
 from slt_symbolic.kernel.logic import assume
 from slt_symbolic.search.context import Context, attempt, cached
+from slt_symbolic.search.conversion import in_parts
+from slt_symbolic.search.inference import right, symmetric, transitive
 from slt_symbolic.search.matching import matches
 from slt_symbolic.search.rules import Rule, hole, instance, rules_of
 from slt_symbolic.search.session import Session, Stuck, head
@@ -79,4 +81,11 @@ def triggered(context: Context, term: Term, depth: int = 0) -> list[Fact]:
 @cached
 def rewritten(context: Context, term: Term) -> Fact | None:
     """An equation of such a rule that gets rid of the term."""
-    return next((fact for fact in _instances(context, term, True, 0) if fact.claim.args[0] is term), None)
+    for fact in _instances(context, term, True, 0):
+        left = context.note(fact).claim.args[0]
+        if left is term:
+            return fact
+        parts = in_parts(context, left, Context.simplify)
+        if right(parts) is term:
+            return transitive(symmetric(parts), fact)
+    return None

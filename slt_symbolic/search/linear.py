@@ -17,7 +17,7 @@ from slt_symbolic.search.polynomials import Monomial, Poly, powers, unit
 from slt_symbolic.search.session import Gap, Known
 from slt_symbolic.terms.build import FALSE, power
 
-_MOST_ROWS = 900
+_MOST_ROWS, _MOST_TARGETS = 400, 60  # In one round of multiples.
 
 
 @dataclass(frozen=True)
@@ -78,20 +78,26 @@ def _solve(context: Context, gap: Gap | None, rows: list[Row]) -> Fact | None:
 
 def _multiples(context: Context, rows: list[Row], wanted: list[Monomial], rounds: int) -> list[Row]:
     """Rows times the monomials that make them meet a wanted monomial, whose others are wanted next."""
+    holding: dict[int | None, list[tuple[int, Monomial]]] = {}
+    for k, row in enumerate(rows):
+        for monomial in row.poly.terms if len(row.poly) > 1 or row.op == "eq" else ():
+            for atom in [atom for atom, _ in powers(monomial)] or [None]:  # type: ignore[list-item]
+                holding.setdefault(atom, []).append((k, monomial))
     found: dict[tuple[int, Monomial], Row | None] = {}
     seen = set(wanted)
     for _ in range(rounds):
-        made = []
-        for target in wanted:
-            present = {atom for atom, _ in powers(target)}
-            for k, row in enumerate(rows):
-                for monomial in row.poly.terms if len(row.poly) > 1 or row.op == "eq" else ():
-                    key = (k, target - monomial)
-                    meets = not monomial or not target or any([a in present for a, _ in powers(monomial)])
-                    if key[1] and meets and key not in found and len(found) < _MOST_ROWS:
-                        found[key] = _multiple(context, row, key[1])
-                        made.append(found[key])
-        wanted = list(dict.fromkeys(m for row in made if row for m in row.poly.terms if m not in seen))
+        options = []
+        for target in wanted[:_MOST_TARGETS]:
+            atoms = [None, *(atom for atom, _ in powers(target))] if target else holding
+            options += [(k, target - monomial) for atom in atoms for k, monomial in holding.get(atom, ())]
+        context.session.spend(len(options) // 200)
+        new = [option for option in dict.fromkeys(options) if option[1] and option not in found]
+        new.sort(key=lambda option: len(powers(option[1])) + len(rows[option[0]].poly))
+        made = {(k, by): _multiple(context, rows[k], by) for k, by in new[:_MOST_ROWS]}
+        found.update(made)
+        wanted = list(
+            dict.fromkeys(m for row in made.values() if row for m in row.poly.terms if m not in seen)
+        )
         seen.update(wanted)
     return [row for row in found.values() if row]
 

@@ -37,7 +37,11 @@ def usable(rows: Sequence[Gap]) -> list[int]:
 
 def contradiction(rows: Sequence[Gap]) -> dict[int, fmpq] | None:
     """Weights under which the gaps add up to zero, and the strict ones weigh 1. Only equations' are negative."""
-    support = _support(rows)
+    few = _exactly(rows, list(range(len(rows)))) if len(rows) <= 4 else None
+    return few or (_exactly(rows, _support(rows)) if len(rows) > 2 else None)
+
+
+def _exactly(rows: Sequence[Gap], support: list[int]) -> dict[int, fmpq] | None:
     if not support:
         return None
     monomials = list(dict.fromkeys(m for k in support for m in rows[k].poly.terms))
@@ -56,9 +60,7 @@ def contradiction(rows: Sequence[Gap]) -> dict[int, fmpq] | None:
 
 
 def _support(rows: Sequence[Gap]) -> list[int]:
-    """The rows that a solution in floating point uses. A few rows are worth trying as they are."""
-    if len(rows) <= 3:
-        return list(range(len(rows)))
+    """The rows that a solution in floating point uses."""
     import highspy
 
     if not hasattr(_solvers, "highs"):

@@ -15,7 +15,7 @@ from slt_symbolic.terms.core import TRUTH, Term
 
 __all__ = ["WORK", "Attempt", "Hint", "Lemma", "Library", "head", "prove"]
 
-WORK = 60_000
+WORK = 20_000
 _DEEPEST = 5
 _ENGINE = Engine(goals.solve, normal.simplify, hypotheses.learn, hypotheses.settle)
 

@@ -7,7 +7,7 @@ from slt_symbolic.kernel.fact import Fact
 from slt_symbolic.search import integers, signs, transforms
 from slt_symbolic.search.context import Context, attempt
 from slt_symbolic.search.conversion import is_untidy, tidy
-from slt_symbolic.search.inference import right
+from slt_symbolic.search.inference import right, symmetric
 from slt_symbolic.search.samples import is_scalar, samples
 from slt_symbolic.search.session import Gap
 from slt_symbolic.search.strategies import (
@@ -61,6 +61,8 @@ def prove_relation(context: Context, goal: Term, depth: int) -> Fact | None:
         plain = node(goal.op, *map(right, equations))
         if plain is not goal:
             return rewrite(context.need(plain, depth), goal, *equations)
+    if goal.op == "eq" and (mirrored := context.lookup(node("eq", *reversed(goal.args)))):
+        return symmetric(mirrored)
     if goal.op == "ne":
         return nonzero.by_sign(context, goal, depth) or nonzero.by_factors(context, goal, depth)
     if goal.args[0] is goal.args[1]:
@@ -103,7 +105,8 @@ def _prove_gap(context: Context, gap: Gap, depth: int) -> Fact | None:
     if points and points.refute(gap):
         return None
     strategies = [*CHEAP, *COSTLY] if depth else list(CHEAP)
-    if depth and (points or (depth <= 2 and is_scalar(context))):
+    numbers = all(name.sort == "number" for name in context.formula(gap).free)
+    if depth and numbers and (points or (depth <= 2 and is_scalar(context))):
         strategies += GUIDED
     if depth and algebra.reduces_to_a_factor(context, gap):
         strategies = [algebra.by_factors, *[slopes.by_slope][: bool(points)]]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import reduce
+from functools import cache, reduce
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -18,8 +18,12 @@ from slt_symbolic.terms.core import RANGED, Term
 
 Values: TypeAlias = Any  # One float for each point.
 _DRAWN, _KEPT, _ENOUGH = 384, 96, 12
-_LONGEST_SUM = 24
-_log_gamma = np.vectorize(lambda n: math.lgamma(n + 1) if 0 <= n < 1e9 else math.nan, otypes=[float])
+_LONGEST_SUM = 10
+_LOG_FACTORIALS = np.array([*(math.lgamma(n + 1) for n in range(400)), np.nan])
+
+
+def _log_factorial(n: Values) -> Values:
+    return _LOG_FACTORIALS[np.where((n >= 0) & (n < 400), n, -1).astype(int)]
 
 
 def _entropy(p: Values, q: Values) -> Values:
@@ -27,7 +31,9 @@ def _entropy(p: Values, q: Values) -> Values:
 
 
 def _binomial(n: Values, k: Values) -> Values:
-    return np.where((k < 0) | (k > n), 0, np.round(np.exp(_log_gamma(n) - _log_gamma(k) - _log_gamma(n - k))))
+    return np.where(
+        (k < 0) | (k > n), 0, np.round(np.exp(_log_factorial(n) - _log_factorial(k) - _log_factorial(n - k)))
+    )
 
 
 def _steady(rounding: Callable[[Values], Values]) -> Callable[[Values], Values]:
@@ -36,13 +42,16 @@ def _steady(rounding: Callable[[Values], Values]) -> Callable[[Values], Values]:
 
 
 _FUNCTIONS: dict[str, Callable[..., Values]] = {
-    **{name: getattr(np, name) for name in ["exp", "log", "log2", "sqrt", "abs", "sinh", "cosh", "tanh", "sin", "cos"]},
+    **{
+        name: getattr(np, name)
+        for name in ["exp", "log", "log2", "sqrt", "abs", "sinh", "cosh", "tanh", "sin", "cos"]
+    },
     **{"neg": np.negative, "inv": np.reciprocal, "pow": np.power, "min": np.minimum, "max": np.maximum},
     "add": lambda *args: reduce(np.add, args),
     "mul": lambda *args: reduce(np.multiply, args),
     "floor": _steady(np.floor),
     "ceil": _steady(np.ceil),
-    "factorial": lambda n: np.round(np.exp(_log_gamma(n))),
+    "factorial": lambda n: np.round(np.exp(_log_factorial(n))),
     "binomial": _binomial,
     "kl": lambda p, q: _entropy(p, q) + _entropy(1 - p, 1 - q),
 }
@@ -79,7 +88,7 @@ class Samples:
             return np.full(self.count, float(getattr(math, term.op, term.data)) if small else np.nan)
         if term in self.context.solved and term.op == "variable":
             return self.of(self.context.solved[term].claim.args[1])
-        if term.op == "variable":
+        if term.op == "variable" and term.sort == "number":
             self.draw(term, np.full(self.count, -np.inf), np.full(self.count, np.inf))
             return self.given[term]
         if term.op in _FUNCTIONS:
@@ -93,8 +102,8 @@ class Samples:
         index = fresh(term)
         body, (combine, start) = instantiate(term, index), _FOLDS[term.op]
         total = np.where(upper - lower < _LONGEST_SUM, start, np.nan)
-        self.context.session.spend(10)
-        for k in range(_LONGEST_SUM):
+        for k in range(int(np.max(upper - lower + 1, where=~np.isnan(total), initial=0))):
+            self.context.session.spend(1 + body.size // 8)
             total = np.where(lower + k <= upper, combine(total, self.at(index, lower + k).of(body)), total)
         return total
 
@@ -145,6 +154,12 @@ def samples(context: Context) -> Samples | None:
     return context.memo["samples"]  # type: ignore[no-any-return]
 
 
+def hopeless(context: Context, *gaps: Gap) -> bool:
+    """Whether one of the gaps fails at a sample point."""
+    points = samples(context)
+    return points is not None and any(map(points.refute, gaps))
+
+
 def is_scalar(context: Context) -> bool:
     return not context.rules and all(name.sort == "number" for name in context.free)
 
@@ -153,7 +168,7 @@ def _find(context: Context) -> Samples | None:
     inherited = samples(context.parent) if context.parent else None
     if inherited and not context.relations and context.free == context.parent.free:  # type: ignore[union-attr]
         return inherited
-    context.session.spend(10)
+    context.session.spend(10 + len(context.knowns) * len(context.free) // 4)
     starts: list[dict[Term, Values]] = [{}]
     if inherited and context.solved is inherited.context.solved:
         kept = inherited.context.free
@@ -190,6 +205,7 @@ def _draw_all(context: Context, points: Samples) -> None:
     atoms = context.atoms
     gaps = [(known, atoms.term(known.poly).free) for known in context.knowns if known.op != "ne"]
 
+    @cache
     def is_linear(gap: Gap, name: Term) -> bool:
         atom = atoms.index(name)
         alone = all(other == atom or name not in atoms.terms[other].free for other in gap.poly.atoms)

@@ -11,6 +11,7 @@ from slt_symbolic.search.context import Context, attempt
 from slt_symbolic.search.inference import congruence
 from slt_symbolic.search.lemmas import use
 from slt_symbolic.search.polynomials import Monomial, Poly, powers, unit
+from slt_symbolic.search.samples import hopeless
 from slt_symbolic.search.session import Gap, Known, Stuck
 from slt_symbolic.terms.build import ZERO, node
 from slt_symbolic.terms.core import Term
@@ -85,14 +86,14 @@ def _root_sides(context: Context, poly: Poly) -> Iterator[tuple[Poly, Poly]]:
     """Pairs (a, b) with poly == b - a, one of which is all that holds some root."""
     atoms = context.atoms
     roots = [atom for atom in poly.atoms if atoms.terms[atom].op in ("sqrt", "abs")]
-    if len(roots) > 1:
-        signed = [(signs.of_monomial(context, m), c, Poly.of(c, m)) for m, c in poly.terms.items()]
-        above = Poly.sum(part for sign, c, part in signed if sign and sign[0] * c > 0)
-        yield above - poly, above
     for atom in sorted(roots, key=lambda atom: -atoms.terms[atom].size)[:2]:
         without = poly.by_power(atom).get(0, Poly.of(0))
         yield -without, poly - without
         yield without - poly, without
+    if len(roots) > 1:
+        signed = [(signs.of_monomial(context, m), c, Poly.of(c, m)) for m, c in poly.terms.items()]
+        above = Poly.sum(part for sign, c, part in signed if sign and sign[0] * c > 0)
+        yield above - poly, above
 
 
 def by_squares(context: Context, gap: Gap, depth: int) -> Fact | None:
@@ -102,7 +103,9 @@ def by_squares(context: Context, gap: Gap, depth: int) -> Fact | None:
     name = "square_reflects" if gap.op == "le" else "square_reflects_strict"
     for low, high in list(dict.fromkeys(_root_sides(context, gap.poly))):
         lower = depth - (len(gap.poly) > 3)
-        if not low or not high or lower < 0 or not context.show(high, "le", max(depth - 1, 0)):
+        if not low or not high or lower < 0 or hopeless(context, Gap(high * high - low * low, "le")):
+            continue
+        if not context.show(high, "le", max(depth - 1, 0)):
             continue
         if context.show(high * high - low * low, gap.op, lower):
             a, b = context.atoms.term(low), context.atoms.term(high)

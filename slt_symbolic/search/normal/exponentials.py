@@ -72,6 +72,8 @@ def logarithm(context: Context, term: Term) -> Fact | None:
         return _logarithm_of_root(context, term)
     poly = atoms.poly(operand)
     constant, factors = atoms.factor(poly)
+    if not factors and constant <= 0:
+        return None
     if not factors:
         prime, k = _prime_factor(constant)
         base = context.known(context.combine(lt(ZERO, number(prime))))
@@ -128,6 +130,8 @@ def _split_exponent(context: Context, term: Term) -> Fact | None:
     poly = atoms.poly(exponent)
     if len(poly) > 1:
         first = Poly.of(poly.constant) if poly.constant else poly.parts()[0]
+        if poly.constant > 1 and not context.show(poly - first, "le"):
+            first = Poly.of(1)
         law = context.axiom("power_of_sum", a=base, m=atoms.term(first), n=atoms.term(poly - first))
         return by_law(context, term, law)
     ((monomial, weight),) = poly.terms.items()

@@ -6,13 +6,13 @@ from slt_symbolic.kernel.calculus import antiderivative, derivative, integrable
 from slt_symbolic.kernel.definedness import scope
 from slt_symbolic.kernel.fact import Fact
 from slt_symbolic.search.context import Context, attempt
-from slt_symbolic.search.conversion import with_body
+from slt_symbolic.search.conversion import is_untidy, tidy, with_body
 from slt_symbolic.search.inference import right, symmetric, transitive
 from slt_symbolic.search.lemmas import use
 from slt_symbolic.search.normal.sums import function_of
 from slt_symbolic.search.polynomials import Poly, powers, unit
 from slt_symbolic.search.session import Stuck
-from slt_symbolic.terms.binding import bind, instantiate
+from slt_symbolic.terms.binding import bind, instantiate, subterms
 from slt_symbolic.terms.build import INF, MINUS_INF, ZERO, add, both, eq, le, lt, mul, neg, node, number
 from slt_symbolic.terms.core import Term, make
 
@@ -126,6 +126,13 @@ def _from_minus_infinity(context: Context, term: Term) -> Fact:
 def existence(context: Context, term: Term, depth: int) -> Fact | None:
     """That an integral is defined."""
     body, a, b = term.args
+    if is_untidy(context, body):
+        opened, x = context.opened()
+        inner = opened.assuming(scope(term, x))
+        equation = tidy(inner, instantiate(term, x))
+        plain = bind("integral", x, right(equation), a, b)
+        context.defined(plain, depth)
+        return _left_defined(context, with_body(context, plain, x, symmetric(equation)), term)
     if a is not MINUS_INF and b is not INF:
         if fact := attempt(lambda: context.met(integrable(term), depth)):
             return fact
@@ -137,7 +144,20 @@ def existence(context: Context, term: Term, depth: int) -> Fact | None:
             return _left_defined(
                 context, use(context, "integral_reversed", a=a, b=b, f=function_of(term)), term
             )
-    return _left_defined(context, closed_form(context, term), term)
+    return _left_defined(context, attempt(closed_form, context, term) or _like_another(context, term), term)
+
+
+def _like_another(context: Context, term: Term) -> Fact | None:
+    """An integral exists if one over the same range does whose integrand is equal."""
+    present = (part for claim in context.learned for part in subterms(claim))
+    for other in dict.fromkeys(
+        part for part in present if part.op == term.op and part.args[1:] == term.args[1:]
+    ):
+        if not other.loose and context.lookup(node("defined", other)):
+            inner, x, body = context.inside(other)
+            if equation := inner.prove(eq(body, instantiate(term, x))):
+                return with_body(context, other, x, equation)
+    return None
 
 
 def _left_defined(context: Context, equation: Fact | None, term: Term) -> Fact | None:

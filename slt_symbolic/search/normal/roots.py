@@ -90,7 +90,7 @@ def reduced(context: Context, term: Term, poly: Poly) -> Fact | None:
     atoms = context.atoms
     for atom in poly.atoms:
         base = atoms.terms[atom]
-        if base.op not in ("sqrt", "abs", "exp", "cos", "pow"):
+        if base.op not in ("sqrt", "abs", "exp", "cos", "pow", "factorial"):
             continue
         parts = poly.by_power(atom)
         law = attempt(_power_law, context, base, poly, max(parts), min(parts))
@@ -109,6 +109,13 @@ def reduced(context: Context, term: Term, poly: Poly) -> Fact | None:
 def _power_law(context: Context, base: Term, poly: Poly, highest: int, lowest: int) -> Fact | None:
     if base.op == "exp":
         return _exponential_law(context, base, poly, highest, lowest)
+    if base.op == "factorial":
+        return (
+            context.axiom("factorial_step", n=base.args[0]) if _is_just_above(context, base, poly) else None
+        )
+    if base.op == "pow" and _is_just_above(context, base, poly):
+        lower = context.atoms.term(context.atoms.poly(sub(base.args[1], ONE)))
+        return by_law(context, base, context.axiom("power_of_sum", a=base.args[0], m=ONE, n=lower))
     if highest < 2 and (lowest >= 0 or base.op != "sqrt"):
         return None
     operand = base.args[0]
@@ -119,7 +126,18 @@ def _power_law(context: Context, base: Term, poly: Poly, highest: int, lowest: i
     if base.op == "cos":
         circle = context.axiom("circle", a=operand)
         return context.combine(eq(power(base, 2), sub(ONE, power(node("sin", operand), 2))), (1, circle))
-    return use(context, "sign_squared", n=base.args[1]) if operand is number(-1) else None
+    if operand is not number(-1):
+        return None
+    twice = context.note(context.axiom("power_of_product", a=operand, b=operand, n=base.args[1]))
+    return context.combine(eq(power(base, 2), ONE), (-1, twice), (1, context.simplify(twice.claim.args[0])))
+
+
+def _is_just_above(context: Context, base: Term, poly: Poly) -> bool:
+    """Whether the polynomial has the same factorial or power at a slightly smaller number."""
+    others = [context.atoms.terms[atom] for atom in poly.atoms]
+    kin = [other for other in others if other.op == base.op and other.args[:-1] == base.args[:-1]]
+    gaps = [context.atoms.poly(sub(base.args[-1], other.args[-1])) for other in kin]
+    return any(gap.is_constant and 0 < gap.constant <= 4 for gap in gaps)
 
 
 def _exponential_law(context: Context, base: Term, poly: Poly, highest: int, lowest: int) -> Fact | None:

@@ -125,4 +125,25 @@ def finite_product(context: Context, term: Term) -> Fact | None:
     return _reshaped(context, term, use(context, "prod_split_factors", a=a, b=b, f=f, g=g))
 
 
-LAWS = {"sum": finite_sum, "prod": finite_product}
+def greatest(context: Context, term: Term) -> Fact | None:
+    """What is free of the index moves out of a maximum, and so does a positive common factor."""
+    atoms, (_, a, b) = context.atoms, term.args
+    _, index, body = context.inside(term)
+    poly = atoms.poly(body)
+    fixed = Poly.sum(part for part in poly.parts() if index not in atoms.term(part).free)
+    scale = Poly.of(1)
+    if poly != fixed:
+        constant, factors = atoms.factor(poly - fixed)
+        signed = [(context.sign(factor), k) for factor, k in factors if index not in atoms.term(factor).free]
+        for sign, k in signed:
+            if sign and sign.op == "lt":
+                scale = scale * (sign.poly**k if k > 0 else atoms.inverse(sign.poly) ** -k)
+        scale = scale.scaled(abs(constant))
+    if not fixed and scale == Poly.of(1):
+        return use(context, "maximum_zero", a=a, b=b) if body is ZERO else None
+    f = abstraction(index, atoms.term(atoms.quotient(poly - fixed, scale)))
+    law = use(context, "maximum_affine", a=a, b=b, c=atoms.term(scale), d=atoms.term(fixed), f=f)
+    return _reshaped(context, term, law)
+
+
+LAWS = {"sum": finite_sum, "prod": finite_product, "maximum": greatest}

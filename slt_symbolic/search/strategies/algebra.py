@@ -15,7 +15,7 @@ from slt_symbolic.search.context import Context, attempt
 from slt_symbolic.search.inference import absurd, excluded_middle
 from slt_symbolic.search.linear import by_combination
 from slt_symbolic.search.polynomials import Poly, unit
-from slt_symbolic.search.samples import samples
+from slt_symbolic.search.samples import hopeless
 from slt_symbolic.search.session import Gap, Known
 from slt_symbolic.search.strategies.branching import split
 from slt_symbolic.terms.build import FALSE, ZERO, le, ne, negation, power
@@ -84,8 +84,10 @@ def by_factors(context: Context, gap: Gap, depth: int) -> Fact | None:
     open_ = [(f, k) for f, k in factors if not _is_enough(found[f], k, gap.op)]
     odd = [(f, k) for f, k in open_ if k % 2]
     direction = constant * (-1) ** sum(
-        k for f, k in factors if (f, k) not in odd and (s := found[f]) and s.poly != f
+        k % 2 for f, k in factors if (f, k) not in odd and (s := found[f]) and s.poly != f
     )
+    if direction < 0 and not odd:
+        return None
     parts = []
     for factor, k in open_:
         strict = gap.op == "lt" or k < 0
@@ -171,11 +173,6 @@ def by_discriminant(context: Context, gap: Gap, depth: int) -> Fact | None:
                 )
                 return signs.conclude(context, gap, signs.divided(context, whole, [(positive, 1)]))
     return None
-
-
-def hopeless(context: Context, *gaps: Gap) -> bool:
-    points = samples(context)
-    return points is not None and any(map(points.refute, gaps))
 
 
 def by_elimination(context: Context, gap: Gap, depth: int) -> Fact | None:

@@ -146,7 +146,7 @@ def _from_anchor(context: Context, goal: Term, x: Term, anchor: Term, depth: int
         if inner and (falsehood := inner.prove(FALSE)):
             proofs.append(absurd(falsehood, goal))
         elif case.op == "eq":
-            proofs.append(rewrite(at_anchor, goal, assume(case)))
+            proofs.append(inner.need(goal) if inner else rewrite(at_anchor, goal, assume(case)))
         elif inner:
             proofs.append(_along(inner, goal, x, case, at_anchor, depth))
     return cases(three, *map(discharge, three.claim.args, proofs))
