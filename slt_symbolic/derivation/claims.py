@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 
 from slt_symbolic.derivation import deciding
-from slt_symbolic.derivation.entries import BrokenEntry, Visible
+from slt_symbolic.derivation.entries import Visible
 from slt_symbolic.derivation.findings import Finding
 from slt_symbolic.derivation.results import UNLIMITED, Limits, Result
 from slt_symbolic.derivation.searches import REFUSALS, Searches, Turns
@@ -14,19 +14,11 @@ from slt_symbolic.derivation.shipped import built_in
 from slt_symbolic.elaborate import Environment, claim_statement
 from slt_symbolic.kernel.certificate import establishes, replay
 from slt_symbolic.syntax import Node, Place, deep_recursion
-from slt_symbolic.terms.statement import Statement
 
 
 def environment() -> Environment:
     """The names that a claim can use: the catalogue's."""
     return Visible(built_in().entries).environment
-
-
-def _statement(claim: str | Node, given: Sequence[str | Node], integers: Sequence[str]) -> Statement:
-    try:
-        return claim_statement(claim, given, integers, environment=environment())
-    except BrokenEntry as error:
-        raise error.at(None, None) from error
 
 
 @deep_recursion()
@@ -42,7 +34,7 @@ def decide_claim(
 ) -> Result:
     """The verdict on a claim. It raises `Error` for bad input."""
     since = time.monotonic()
-    statement = _statement(claim, given, integers)
+    statement = claim_statement(claim, given, integers, environment=environment())
     try:
         finding, _ = deciding.decide(Searches(Visible(built_in().entries), Turns(limits)), statement)
     except REFUSALS:
@@ -55,7 +47,7 @@ def replay_claim(
     certificate: object, claim: str | Node, given: Sequence[str | Node] = (), integers: Sequence[str] = ()
 ) -> bool:
     """Whether the certificate proves this very claim, resting on nothing. There is no search."""
-    statement = _statement(claim, given, integers)
+    statement = claim_statement(claim, given, integers, environment=environment())
     try:
         return establishes(replay(certificate), statement.formula)
     except REFUSALS:

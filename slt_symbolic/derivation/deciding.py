@@ -51,7 +51,7 @@ def last_look(
 ) -> tuple[Finding, bool]:
     """Look hard for a witness unless there is a proof, and then for any point that meets the givens."""
     feasible = seen.feasible
-    if finding.verdict in ("undecided", "cited"):
+    if finding.verdict != "proved":  # A citation may be false, and then so may what is derived from it.
         points = searches.points(turn, statement, thorough=True)
         if points.witness:
             return refuted(points), True

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -20,6 +23,8 @@ from slt_symbolic.terms.core import RELATIONS, Term
 
 DEFINING = ("define", "quantity")
 _PLAIN = RELATIONS | {"and", "or", "not", "implies", "forall", "exists", "integer", "defined", "bound"}
+_NAME = re.compile(r"\w+")
+_BEHIND_NOTATION = ("tuple", "chance")  # Probability uses these without naming them.
 _Value = TypeVar("_Value")
 
 
@@ -71,6 +76,10 @@ def spans(text: str, file: str | None) -> Iterator[tuple[blocks.Entry, Span | No
         yield entry, Span(entry.id, kind, file, start, "\n".join(own))
 
 
+def digest(*parts: str) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:24]
+
+
 def lines_of(text: str) -> list[str]:
     """As the reader counts them."""
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
@@ -113,6 +122,19 @@ class Entry:
     @cached_property
     def heading(self) -> Heading:
         return elaborate.heading(self.block, self.visible.environment)
+
+    @cached_property
+    def named(self) -> list[Entry]:
+        """The entries above that its text may refer to."""
+        names = {*_NAME.findall(self.span.text), *_BEHIND_NOTATION}
+        return list(filter(None, map(self.visible.get, sorted(names))))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of its text, and of the definitions that give that its meaning."""
+        return digest(
+            self.span.text, *[each.fingerprint for each in self.named if each.span.kind in DEFINING]
+        )
 
     @property
     def outcome(self) -> Outcome:
@@ -190,7 +212,7 @@ class Visible:
         return Environment(
             definitions=_Elaborated((self.own,), True, lambda entry: entry.definition),
             theorems=_Elaborated((self.own, self.catalogue), False, lambda entry: entry.heading),
-            catalogue=_Elaborated((self.catalogue,), True, lambda entry: entry.definition),
+            catalogue=_Elaborated((self.catalogue,), True, lambda entry: entry.definition, is_lenient=True),
         )
 
 
@@ -201,6 +223,7 @@ class _Elaborated(Mapping[str, _Value]):
     shelves: tuple[Above, ...]
     defining: bool
     meaning: Callable[[Entry], _Value]
+    is_lenient: bool = False  # A broken entry is absent, so that a variable of that name still works.
 
     def __getitem__(self, name: str) -> _Value:
         for shelf in self.shelves:
@@ -208,6 +231,8 @@ class _Elaborated(Mapping[str, _Value]):
                 try:
                     return self.meaning(entry)
                 except ReadError as error:
+                    if self.is_lenient:
+                        raise KeyError(name) from error
                     raise BrokenEntry(entry.span) from error
         raise KeyError(name)
 

@@ -79,9 +79,15 @@ def explain(result: Result) -> list[str]:
         if line.supposing:
             text = f"if {_listed(sorted(shown(_balanced(each)) for each in line.supposing))}: {text}"
         sources = [*map(str, sorted(numbers[each] for each in line.grounds.lines)), *line.grounds.means]
-        reasons = filter(None, [line.reason, sources and f"from {_listed(sources)}"])
-        texts.append(f"{k}. {text}   ({', '.join(map(str, reasons)) or 'by algebra'})")
+        texts.append(f"{k}. {text}   ({_because(line.reason, sources)})")
     return texts
+
+
+def _because(reason: str, sources: Sequence[str]) -> str:
+    if not sources:
+        return reason or "by algebra"
+    opening = reason if reason == "combining" else f"{reason}, from" if reason else "from"
+    return f"{opening} {_listed(sources)}"
 
 
 def _listed(words: Sequence[str]) -> str:
@@ -147,10 +153,10 @@ class _Reader:
         if fact.rule == "unfold":
             return _Grounds((), (f"the definition of {fact.claim.args[0].data[0]}",))
         if not grounds.lines and _is_sign(fact.claim) and fact is not self._conclusion:
-            return _Grounds((), tuple(each for each in grounds.means if each == _GIVENS))
+            return _Grounds((), tuple(each for each in grounds.means if each in (_GIVENS, "monotonicity")))
         if fact.rule == "combine" and fact.claim.op != "eq":
             return self._combination(fact, grounds)
-        if fact.rule == "cases" and fact.claim.op != "or" and fact.claim is not FALSE:
+        if fact.rule == "cases" and grounds.lines and fact.claim.op not in ("or", "false"):
             return self._line(fact, self._cases(fact), grounds)
         return grounds
 

@@ -85,7 +85,7 @@ class Document:
         if span.kind in DEFINING:
             entry.definition  # noqa: B018  (Elaborating it raises its error, if it has one.)
         else:
-            trace = self.chapter.trace(span) if self.chapter and self.turns.limits.cache else None
+            trace = self.chapter.trace(entry) if self.chapter and self.turns.limits.cache else None
             yield from blocks.check(entry, self.turns, trace)
 
     def _import(self, line: syntax.Import) -> Iterator[Error]:

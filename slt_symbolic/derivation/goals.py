@@ -141,7 +141,11 @@ class Goal:
 
     def _suppose(self, formula: Term, place: Place) -> Fact | None:
         """Assume the goal's condition. What the author assumes must be that, or follow from it."""
-        self.pass_conjuncts(place)
+        last = self.formula
+        while last and last.op == "and":
+            last = last.args[-1]
+        if last and last.op == "implies":
+            self.pass_conjuncts(place)
         goal = self.formula
         if goal and goal.op == "implies":
             supposed, self.formula = goal.args

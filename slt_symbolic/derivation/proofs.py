@@ -79,6 +79,7 @@ def _advance(goal: Goal, item: items.Item) -> Walk:
             goal.obtain(item, fact)
         case items.Suffices():
             enough = asserted(item.formula)
+            item = replace(item, text=f"suffices {item.text}")  # The formula itself is not what is checked.
             fact = yield from steps.written(
                 item, goal.formula, goal.known.assuming(enough), item.justification
             )

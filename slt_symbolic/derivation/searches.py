@@ -17,6 +17,7 @@ from slt_symbolic.derivation.lemmas import Lemmas
 from slt_symbolic.derivation.results import Limits
 from slt_symbolic.kernel.certificate import establishes
 from slt_symbolic.kernel.fact import Fact, Rejected
+from slt_symbolic.terms.binding import subterms
 from slt_symbolic.terms.core import IllSorted, Term
 from slt_symbolic.terms.statement import Statement
 
@@ -135,7 +136,9 @@ class Searches:
     def prove_closed(self, turn: Turn, formula: Term) -> Fact | None:
         """A fact of a closed formula that rests on nothing."""
         open_goal = turn.open_goal
-        fact = self.try_aside(turn, formula, Request(work=4 * LITTLE_WORK))
+        # Next to nothing can be proved of an opaque quantity, and the prover would use up all that it gets.
+        is_opaque = any(part.op == "opaque" for part in subterms(formula))
+        fact = self.try_aside(turn, formula, Request(work=LITTLE_WORK // 10 if is_opaque else LITTLE_WORK))
         turn.open_goal = open_goal
         finding = fact and self.lemmas.settle(Statement((), formula), fact)
         return finding.whole if finding and finding.verdict == "proved" else None

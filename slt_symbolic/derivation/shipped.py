@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, cached_property
@@ -19,6 +18,7 @@ from slt_symbolic.derivation.entries import (
     Span,
     Trace,
     Visible,
+    digest,
     lines_of,
     spans,
 )
@@ -27,9 +27,6 @@ from slt_symbolic.derivation.searches import Turns
 from slt_symbolic.derivation.texts import read_text
 from slt_symbolic.errors import Error
 from slt_symbolic.syntax import blocks as syntax
-
-_NAME = re.compile(r"\w+")
-_BEHIND_NOTATION = ("tuple", "chance")  # Probability uses these without naming them.
 
 
 class Chapter:
@@ -49,12 +46,12 @@ class Chapter:
     def traces(self) -> dict[str, Any]:
         return stored.read_table(self.stored_at)
 
-    def trace(self, span: Span) -> Trace | None:
-        return stored.trace_of(span.text, self.traces.get(span.id))
+    def trace(self, entry: Entry) -> Trace | None:
+        return stored.trace_of(entry.fingerprint, self.traces.get(entry.id))
 
     @cached_property
     def is_listed(self) -> bool:
-        return self.listing is not None and self.listing.text == stored.digest(self.text)
+        return self.listing is not None and self.listing.text == digest(self.text)
 
     def spans(self) -> Iterator[tuple[syntax.Entry | None, Span]]:
         """Where the index knows this very text, it says where the entries are, and none is read yet."""
@@ -84,15 +81,14 @@ class Shipped(Entry):
 
     def digest_anew(self, lemmas: tuple[str, ...]) -> str:
         """A hash of its text, of the entries that it names, and of the lemmas that the search used."""
-        names = {*_NAME.findall(self.span.text), *_BEHIND_NOTATION, *lemmas}
-        needed = [self.visible.get(name) for name in sorted(names)]
-        self._digest = stored.digest(self.span.text, *[e.digest for e in needed if isinstance(e, Shipped)])
+        needed = [*self.named, *map(self.visible.get, lemmas)]
+        self._digest = digest(self.span.text, *[each.digest for each in needed if isinstance(each, Shipped)])
         return self._digest
 
     @property
     def outcome(self) -> Outcome:
         if self.checked is None:
-            self.check(self.chapter.trace(self.span))
+            self.check(self.chapter.trace(self))
         return super().outcome
 
     def check(self, trace: Trace | None) -> None:

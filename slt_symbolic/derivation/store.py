@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from slt_symbolic.derivation import stored
-from slt_symbolic.derivation.entries import DEFINING
+from slt_symbolic.derivation.entries import DEFINING, digest
 from slt_symbolic.derivation.results import HOLDING
 from slt_symbolic.derivation.shipped import Catalogue, Chapter, Shipped, home
 from slt_symbolic.syntax import deep_recursion
@@ -42,10 +42,9 @@ def regenerate(catalogue: Catalogue, chapters: Sequence[Chapter], *, anew: bool 
 def faults(catalogue: Catalogue) -> Iterator[str]:
     """What keeps the catalogue from being shipped: stale data, and blocks that do not hold."""
     for chapter in catalogue.chapters:
-        was_listed = chapter.listing
         traces, listing = _generated(chapter)
-        if listing != was_listed or traces != chapter.traces:
-            yield f"{chapter.path.name}: the stored data are stale: run `python -m {__spec__.name}`"
+        if listing != chapter.listing or traces != chapter.traces:
+            yield f"{chapter.path.name}: stale data: run `python -m slt_symbolic.derivation.store`"
         yield from _failures(chapter, listing)
 
 
@@ -53,14 +52,13 @@ def _generated(chapter: Chapter) -> tuple[dict[str, Any], stored.Listing]:
     traces = {}
     rows = []
     for entry in chapter.entries:
-        span = entry.span
-        outcome = None if span.kind in DEFINING else entry.outcome
+        outcome = None if entry.span.kind in DEFINING else entry.outcome
         trace = outcome.trace if outcome else None
         if trace:
-            traces[entry.id] = stored.trace_data(span.text, trace)
+            traces[entry.id] = stored.trace_data(entry.fingerprint, trace)
         entry.row = _row(entry, outcome.verdict if outcome else None, trace.lemmas if trace else ())
         rows.append(entry.row)
-    return traces, stored.Listing(stored.digest(chapter.text), tuple(rows))
+    return traces, stored.Listing(digest(chapter.text), tuple(rows))
 
 
 def _row(entry: Shipped, verdict: str | None, lemmas: tuple[str, ...]) -> stored.Row:

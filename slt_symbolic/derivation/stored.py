@@ -1,20 +1,19 @@
 """The generated data beside the catalogue. None of it is believed: it only saves reading and searching.
 
     index.json    for each file: a seal, and for each entry its lines, digest, verdict, lemmas and heads
-    NAME.json     for each block of NAME.slt: the hash of its text, and a certificate of what was found
+    NAME.json     for each block of NAME.slt: its fingerprint, and a certificate of what was found
 
 Whatever is missing or damaged reads as absent.
 """
 
 from __future__ import annotations
 
-import hashlib
 import json
 from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any
 
-from slt_symbolic.derivation.entries import Trace
+from slt_symbolic.derivation.entries import Trace, digest
 from slt_symbolic.kernel import certificate
 from slt_symbolic.kernel.fact import Fact, Rejected
 from slt_symbolic.kernel.logic import conjoin
@@ -44,10 +43,6 @@ class Listing:
 
     text: str  # The hash of the file's text.
     rows: tuple[Row, ...]
-
-
-def digest(*parts: str) -> str:
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:24]
 
 
 def _compact(data: object) -> str:
@@ -86,10 +81,10 @@ def listing_of(data: Any) -> Listing | None:
         return None
 
 
-def trace_data(text: str, trace: Trace) -> dict[str, Any]:
+def trace_data(fingerprint: str, trace: Trace) -> dict[str, Any]:
     """The facts share most of their steps, so they are recorded as one conjunction."""
     return {
-        "text": digest(text),
+        "fingerprint": fingerprint,
         "lemmas": list(trace.lemmas),
         "feasible": trace.feasible,
         "requests": list(trace.facts),
@@ -97,10 +92,10 @@ def trace_data(text: str, trace: Trace) -> dict[str, Any]:
     }
 
 
-def trace_of(text: str, data: Any) -> Trace | None:
-    """The trace of the block with this text, replayed by the kernel."""
+def trace_of(fingerprint: str, data: Any) -> Trace | None:
+    """The trace of the block with this fingerprint, replayed by the kernel."""
     try:
-        if data["text"] != digest(text):
+        if data["fingerprint"] != fingerprint:
             return None
         parts = [each for each in certificate.replay(data["certificate"]).arguments if isinstance(each, Fact)]
         facts = dict(zip(data["requests"], parts, strict=True))
