@@ -11,7 +11,7 @@ from slt_symbolic.kernel.certificate import steps
 from slt_symbolic.kernel.fact import Fact
 from slt_symbolic.syntax.nesting import deep_recursion
 from slt_symbolic.terms.binding import instantiate, substitute, subterms, variables
-from slt_symbolic.terms.build import FALSE, ZERO, add, integer, mul, neg, node, variable
+from slt_symbolic.terms.build import FALSE, ZERO, add, mul, neg, node, variable
 from slt_symbolic.terms.core import NUMBER, RELATIONS, Term
 from slt_symbolic.terms.writing import write
 
@@ -280,10 +280,12 @@ def _is_internal(name: Term) -> bool:
 def _plain_names(claims: Sequence[Term], abbreviations: Mapping[Term, Term]) -> dict[Term, Term]:
     used = variables(*claims, *abbreviations.values())
     taken = {name.data[0] for name in used}
+    parts = (part for claim in claims for part in subterms(claim))
+    indices = {part.args[-1] for part in parts if part.op in ("apply", "integer")}
     names = {}
     for name in used:
         if _is_internal(name) and name not in abbreviations:
-            is_index = any(integer(name) in subterms(claim) for claim in claims)
+            is_index = name in indices
             letters = "gh" if name.sort != NUMBER else "kml" if is_index else "uvwsz"
             spellings = (f"{letter}{k or ''}" for k in count() for letter in letters)
             names[name] = variable(next(each for each in spellings if each not in taken), name.sort)
