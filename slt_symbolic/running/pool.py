@@ -12,6 +12,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 from multiprocessing.connection import wait
 from typing import Any
 
@@ -110,6 +111,8 @@ class Pool:
                     self._workers[worker] = None
             except OSError as error:
                 raise Error(f"cannot start a worker ({error.strerror}): try a smaller -j") from error
+            # Receiving a result needs this import, which is best done while the worker does its own.
+            import_module("slt_symbolic.derivation.results")
         self._workers[worker] = _Run(task)
         if task.job:
             with suppress(OSError):  # It has died, which `_listen` will hear.

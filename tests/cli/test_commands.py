@@ -25,12 +25,9 @@ theorem fewer "[bold]A title\x1b[2J"
       <= n^2      by few
       < n^2 + 1
 end
-theorem sure
+theorem unsure
   random X
-  claim P[X > X] == 0
-  proof
-    P[X > X]
-      == 0   trusted "an empty event"
+  claim P[X > 0] > 1
 end
 """
 
@@ -149,7 +146,7 @@ def test_show_has_the_statement_the_proof_and_exactly_the_cited_facts(slt):
         assert part in run.out
     assert run.lines[-2:] == ["Cited facts", "  few"]
     assert "\x1b" not in run.out and "finite" not in run.out
-    assert "finite probability spaces" in slt("show", "mine.slt::sure").out
+    assert "finite probability spaces" in slt("show", "mine.slt::unsure").out
     (record,) = objects(slt("show", "mine.slt::fewer", "--json"))
     assert (record["id"], record["verdict"], record["cites"]) == ("fewer", "derived", ["few"])
 
