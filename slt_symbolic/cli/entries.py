@@ -16,11 +16,12 @@ from slt_symbolic.derivation.results import Theorem
 from slt_symbolic.running import lookup
 
 _FINITE = "This is about finite probability spaces only: P and E are finite sums, and classes are finite."
+_ATTRIBUTES = {"symbols": "meanings"}
 
 
 def _record(theorem: Theorem, *more: str) -> str:
     keys = ("id", "title", "source", "verdict", "cites", "kind", "file", "line", "finite_spaces", *more)
-    fields: dict[str, Any] = {key: getattr(theorem, key) for key in keys}
+    fields: dict[str, Any] = {key: getattr(theorem, _ATTRIBUTES.get(key, key)) for key in keys}
     return json.dumps(fields)
 
 
@@ -51,11 +52,11 @@ def show(options: Namespace) -> int:
 def _page(theorem: Theorem) -> list[str]:
     title = f": {plain(theorem.title)}" if theorem.title else ""
     page = [f"{place(theorem.file, theorem.line)}{verdict(theorem.verdict)} {theorem.id}{title}"]
-    width = max(map(len, theorem.symbols), default=0)
+    width = max(map(len, theorem.meanings), default=0)
     statement = _indented(theorem.statement)
     sections = {
         "Statement": [*statement, "", _FINITE] if theorem.finite_spaces else statement,
-        "Symbols": [plain(f"{name:{width}}  {meaning}") for name, meaning in theorem.symbols.items()],
+        "Symbols": [plain(f"{name:{width}}  {meaning}") for name, meaning in theorem.meanings.items()],
         "Proof": _indented(theorem.proof) if theorem.proof else _without_proof(theorem),
         "Rests on": [plain(name) for name in theorem.rests_on],
         "Cited facts": [plain(name) for name in theorem.cites] or ["none"],

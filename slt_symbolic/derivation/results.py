@@ -10,6 +10,7 @@ from slt_symbolic.kernel import certificate
 from slt_symbolic.syntax.nesting import deep_recursion
 
 if TYPE_CHECKING:
+    from slt_symbolic.derivation.entries import Entry, Outcome
     from slt_symbolic.elaborate.results import Heading
     from slt_symbolic.kernel.fact import Fact
     from slt_symbolic.terms.core import Term
@@ -85,7 +86,7 @@ class Result:
 
 @dataclass(frozen=True)
 class Theorem:
-    """A block of a file or of the catalogue, with its verdict."""
+    """A block of a file or of the catalogue. One of the catalogue is replayed when its verdict is needed."""
 
     id: str
     kind: str  # theorem, lemma, cited or counterexample.
@@ -96,9 +97,28 @@ class Theorem:
     text: str  # The block as written.
     statement: str  # Its text without the proof.
     proof: str | None
-    symbols: dict[str, str]  # What the names mean.
-    verdict: str
-    cites: tuple[str, ...]  # Every cited fact that it rests on.
-    rests_on: tuple[str, ...]  # The theorems that it uses directly.
-    finite_spaces: bool
+    meanings: dict[str, str]  # What the names mean.
+    entry: Entry = field(compare=False, repr=False)
     heading: Heading | None = field(default=None, compare=False, repr=False)  # The statement in core terms.
+
+    @property
+    def verdict(self) -> str:
+        return self._outcome().verdict
+
+    @property
+    def cites(self) -> tuple[str, ...]:
+        """Every cited fact that it rests on."""
+        return tuple(sorted(set(self._outcome().citations.values())))
+
+    @property
+    def rests_on(self) -> tuple[str, ...]:
+        """The theorems that it uses directly."""
+        return self._outcome().uses
+
+    @property
+    def finite_spaces(self) -> bool:
+        return self.entry.heading.finite_spaces or self._outcome().finite_spaces
+
+    @deep_recursion()
+    def _outcome(self) -> Outcome:
+        return self.entry.outcome

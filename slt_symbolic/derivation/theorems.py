@@ -19,7 +19,7 @@ from slt_symbolic.syntax.tokens import tokens
 
 
 def catalogue() -> Mapping[str, Theorem]:
-    """The built-in blocks, in the order of the course. Each is replayed when it is first looked up."""
+    """The built-in blocks, in the order of the course. Each is replayed when its verdict is first read."""
     return _Theorems(built_in().entries)
 
 
@@ -59,7 +59,7 @@ class _Theorems(Mapping[str, Theorem]):
 
 @deep_recursion()
 def _theorem(entry: Entry) -> Theorem:
-    block, heading, outcome, span = entry.block, entry.heading, entry.outcome, entry.span
+    block, heading, span = entry.block, entry.heading, entry.span
     statement, proof = _parts(span.text) if block.proof is not None else (span.text, None)
     return Theorem(
         id=entry.id,
@@ -71,11 +71,8 @@ def _theorem(entry: Entry) -> Theorem:
         text=span.text,
         statement=statement,
         proof=proof,
-        symbols={symbol.name: symbol.meaning for symbol in block.each(blocks.Symbol) if symbol.meaning},
-        verdict=outcome.verdict,
-        cites=tuple(sorted(set(outcome.citations.values()))),
-        rests_on=outcome.uses,
-        finite_spaces=outcome.finite_spaces or heading.finite_spaces,
+        meanings={symbol.name: symbol.meaning for symbol in block.each(blocks.Symbol) if symbol.meaning},
+        entry=entry,
         heading=heading,
     )
 

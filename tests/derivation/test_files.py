@@ -76,7 +76,7 @@ def test_load_describes_each_block(tmp_path):
     assert list(theorems) == ["signed", "use"]
     assert (found.title, found.line, found.text, found.proof) == ("A use", 5, use, "by signed")
     assert found.statement == use.replace("  proof\n    by signed\n", "")
-    assert (found.verdict, found.rests_on, found.symbols) == ("proved", ("signed",), {"y": "any number"})
+    assert (found.verdict, found.rests_on, found.meanings) == ("proved", ("signed",), {"y": "any number"})
 
 
 def test_load_raises_the_first_error(tmp_path):
