@@ -25,10 +25,22 @@ def decide(searches: Searches, statement: Statement) -> tuple[Finding, bool]:
     finding, points = first_look(searches, turn, statement)
     if finding:
         return finding, points.feasible
-    for request in requests(searches.lemmas.visible, statement.claim, Known().assuming(*statement.givens)):
-        if fact := searches.prove(turn, statement.claim, request):
-            return last_look(searches, turn, statement, searches.lemmas.settle(statement, fact), points)
-    return last_look(searches, turn, statement, unproved(turn), points)
+    asked = list(requests(searches.lemmas.visible, statement.claim, Known().assuming(*statement.givens)))
+    fact = searches.prove(turn, statement.claim, replace(asked[0], work=LITTLE_WORK))
+    if fact is None:
+        # Before the long proof search, which on a false claim would use up the clock.
+        points = _looked_hard(searches, turn, statement, points)
+        if points.witness:
+            return refuted(points), True
+        fact = next(filter(None, (searches.prove(turn, statement.claim, each) for each in asked)), None)
+    if fact is None:
+        return left_open(turn, unproved(turn), points), points.feasible
+    return last_look(searches, turn, statement, searches.lemmas.settle(statement, fact), points)
+
+
+def _looked_hard(searches: Searches, turn: Turn, statement: Statement, seen: Points) -> Points:
+    points = searches.points(turn, statement, thorough=True)
+    return Points(points.witness, max(points.tried, seen.tried), points.feasible or seen.feasible)
 
 
 def first_look(searches: Searches, turn: Turn, statement: Statement) -> tuple[Finding | None, Points]:
@@ -52,12 +64,12 @@ def last_look(
     """Look hard for a witness unless there is a proof, and then for any point that meets the givens."""
     feasible = seen.feasible
     if finding.verdict != "proved":  # A citation may be false, and then so may what is derived from it.
-        points = searches.points(turn, statement, thorough=True)
+        points = _looked_hard(searches, turn, statement, seen)
         if points.witness:
             return refuted(points), True
-        feasible |= points.feasible
+        feasible = points.feasible
         if finding.verdict == "undecided":
-            return left_open(turn, finding, Points(None, max(points.tried, seen.tried), feasible)), feasible
+            return left_open(turn, finding, points), feasible
     elif not feasible:
         # Any point breaks the claim `false`, so this search ends at the first.
         feasible = searches.points(turn, Statement(statement.givens, FALSE), thorough=True).feasible

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 # What ends a search, or the composition of a proof, with no verdict.
 REFUSALS = (RecursionError, Rejected, IllSorted)
-LITTLE_WORK = 4_000
+LITTLE_WORK = 3_000
 
 
 @dataclass

@@ -69,10 +69,9 @@ def about(context: Context, term: Term) -> list[Known]:
         lower, upper = fmpq((ends[0] * scale).ceil() - 1, scale), fmpq((ends[1] * scale).floor() + 1, scale)
         sides = ((number(lower), term), (term, number(upper)))
         return [context.known(evaluate(node("lt", *pair), 128)) for pair in sides]
-    facts = list(triggered(context, term) or ())
+    facts = list(triggered(context, term, 0) or ())
     if term.op in _AXIOMS:
-        name, letters = _AXIOMS[term.op]
-        facts += conjuncts(context.axiom(name, **dict(zip(letters, term.args, strict=True))))
+        facts += conjuncts(context.axiom_about(*_AXIOMS[term.op], term))
     if term.op == "sqrt":  # Its equation would be lost in the normal form.
         return [context.known(facts[-1]), *as_knowns(context, facts[:-1])]
     if term.op in ("exp", "log"):
@@ -111,7 +110,13 @@ def relevant(context: Context, gap: Gap | None, effort: int) -> list[Known]:
             if atom not in described and atom not in context.atoms.groups:
                 described.add(atom)
                 term = context.atoms.terms[atom]
-                news += about(context.home(term) if _has_binder(term) else context, term) or []
+                news += (
+                    about(
+                        context.home(term) if term.op in ("apply", "call") or _has_binder(term) else context,
+                        term,
+                    )
+                    or []
+                )
         linked = [any([atom in atoms for atom in known.poly.atoms]) for known in waiting]
         news += [known for known, link in zip(waiting, linked, strict=True) if link]
         waiting = [known for known, link in zip(waiting, linked, strict=True) if not link]
@@ -126,16 +131,16 @@ def relevant(context: Context, gap: Gap | None, effort: int) -> list[Known]:
 
 @cached
 def joint(context: Context, poly: Poly) -> list[Known]:
-    """Bounds on several atoms of a goal at once: tangents of merged exponentials and logarithms, and order."""
+    """Bounds on several atoms at once: tangents of merged exponentials and logarithms, and their order."""
     atoms = context.atoms
     facts: list[Fact] = []
     for exponent in _merged(context, poly):
         facts += attempt(tangents, context, atoms.term(exponent)) or []
     mentioned = dict.fromkeys([*poly.atoms, *(a for known in context.knowns for a in known.poly.atoms)])
     for a, b in combinations([atoms.terms[atom] for atom in mentioned], 2):
-        if a.op == b.op and a.op in ("exp", "log", "sqrt", "floor", "ceil") and (a.free or b.free):
-            if atoms.index(a) in poly.atoms:
-                facts += compared(context, a.op, a.args[0], b.args[0])
+        increases = a.op == b.op and a.op in ("exp", "log", "sqrt", "floor", "ceil")
+        if increases and (a.free or b.free) and atoms.index(a) in poly.atoms:
+            facts += compared(context, a.op, a.args[0], b.args[0])
     return as_knowns(context, facts)
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -46,6 +47,8 @@ class Context:
         self.learned: dict[Term, Fact] = dict(parent.learned) if parent else {}
         self.relations: list[Fact] = []  # Those that are new here,
         self.implied: list[Fact] = []  # and those that their being defined adds.
+        self.deferred: list[Fact] = list(parent.deferred) if parent else []  # Too large to normalise unasked.
+        self.inert = True  # Nothing that is new here bears on normal forms.
         self.rules: list[Fact] = list(parent.rules) if parent else []  # Universal facts and implications.
         self.alternatives: list[Fact] = list(parent.alternatives) if parent else []
         self.existences: list[Fact] = list(parent.existences) if parent else []
@@ -55,7 +58,7 @@ class Context:
         self.unfolding: frozenset[str] = parent.unfolding if parent else frozenset()
         self.falsehood: Fact | None = parent.falsehood if parent else None
         self.normal: dict[Fact, tuple[list[Known], bool]] = {}  # A relation's forms; whether they are final.
-        self.settled = False
+        self.settled = True  # False only in the middle of `settle`.
         self.memo: dict[Any, Any] = {}
         self._started = False
         self._children: dict[Any, Context] = {}
@@ -75,7 +78,6 @@ class Context:
 
     def extended(self, *facts: Fact) -> Context:
         """A new context with more facts, whose hypotheses it takes on."""
-        self.settle()
         self.session.spend(5)
         child = Context(self.session, self)
         child.hypotheses = self.hypotheses.union(*(fact.hypotheses for fact in facts))
@@ -87,6 +89,15 @@ class Context:
         if formula not in self._children:
             self._children[formula] = self.extended(assume(formula))
         return self._children[formula]
+
+    def heeding(self, facts: list[Fact]) -> Context:
+        """This context with some deferred relations among those that are normalised."""
+        key = ("heeding", *facts)
+        if key not in self._children:
+            child = self._children[key] = self.extended()
+            child.deferred = [fact for fact in self.deferred if fact not in facts]
+            child.relations, child.inert = facts, False
+        return self._children[key]
 
     def with_hints(self, hints: tuple[Hint, ...]) -> Context:
         key = ("hints", *map(id, hints))
@@ -110,7 +121,7 @@ class Context:
         """
         needed = max((int(x.data[0][1:4]) for x in term.free if x.data[0].startswith("~")), default=0)
         context = self
-        while context.level > needed and context.parent and context.parent.parent:
+        while (context.level > needed or context.inert) and context.parent and context.parent.parent:
             context = context.parent
         return context
 
@@ -123,6 +134,12 @@ class Context:
             everywhere = condition(self.defined(binder), len(conditions(binder)) - 1)
             inner.note(modus_ponens(specialise(everywhere, define(index)), assume(scope(binder, index))))
         return inner, index, body
+
+    def inside_each(self, binders: list[Term]) -> tuple[Context, Term]:
+        """The context and the index that sums over one range share. Every body is defined there."""
+        for binder in binders:
+            inner, index, _ = self.inside(binder)
+        return inner, index
 
     def throughout(self, binder: Term, index: Term, fact: Fact) -> Fact:
         """A fact from `inside` a binder, for the whole of its range."""
@@ -138,10 +155,15 @@ class Context:
 
     def settle(self) -> None:
         """Bring the relations to normal form, which is put off until it is needed."""
-        if not self._started:
-            self._started = True
-            self.session.engine.settle(self)
-            self.settled = True
+        if self._started:
+            return
+        if self.parent:
+            self.parent.settle()
+        self._started, self.settled = True, False
+        memo, children = self.memo, self._children
+        self.memo, self._children = {}, {}
+        self.session.engine.settle(self)
+        self.memo, self._children, self.settled = memo, children, True
 
     def forget(self) -> None:
         """Drop what was worked out from fewer relations, while settling."""
@@ -158,7 +180,8 @@ class Context:
         fact = self.lookup(goal)
         if fact is not None:
             return fact
-        self.settle()
+        if self.session.work < self.session.floor:
+            depth = 0
         if self.memo.get(goal, -1) >= depth:
             return None
         self.memo[goal] = depth  # Set now, so that no goal is its own subgoal.
@@ -168,6 +191,16 @@ class Context:
         except SETBACKS:
             return None
         return fact and self.session.remember(fact)
+
+    @contextmanager
+    def rationed(self, work: int | None) -> Iterator[None]:
+        """Keep a line of attack that may be a wrong turn from using up the budget."""
+        floor = self.session.floor
+        self.session.floor = floor if work is None else max(floor, self.session.work - work)
+        try:
+            yield
+        finally:
+            self.session.floor = floor
 
     def need(self, goal: Term, depth: int = 0) -> Fact:
         fact = self.prove(goal, depth)
@@ -197,7 +230,6 @@ class Context:
 
     def simplify(self, term: Term) -> Fact:
         """That a defined term equals its normal form."""
-        self.settle()
         return self.session.engine.simplify(self, term)
 
     def axiom(self, name: str, depth: int = 0, /, given: Fact | None = None, **values: Term) -> Fact:
@@ -210,6 +242,10 @@ class Context:
         if given is not None:
             return modus_ponens(fact, given)
         return self.met(fact, depth) if statement.givens else fact
+
+    def axiom_about(self, name: str, letters: str, term: Term) -> Fact:
+        """An axiom at the operands of a term, which it calls by these letters."""
+        return self.axiom(name, 0, None, **dict(zip(letters, term.args, strict=True)))
 
     # Linear and polynomial steps.
 

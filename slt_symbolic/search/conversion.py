@@ -8,7 +8,7 @@ from typing import TypeAlias
 from slt_symbolic.kernel.definedness import condition, conditions, define
 from slt_symbolic.kernel.equality import beta, branch, extensionality, reflexivity, rewrite, termwise
 from slt_symbolic.kernel.fact import Fact
-from slt_symbolic.kernel.logic import assume, cases, discharge, generalise, specialise
+from slt_symbolic.kernel.logic import assume, cases, conjoin, conjunct, discharge, generalise, specialise
 from slt_symbolic.search.context import Context
 from slt_symbolic.search.inference import congruence, excluded_middle, right, symmetric, transitive
 from slt_symbolic.terms.binding import bind, fresh, instantiate, replace, subterms
@@ -39,13 +39,17 @@ def in_parts(context: Context, term: Term, convert: Conversion) -> Fact:
         return _in_formula(context, term, convert)
     start = term.op in BINDERS
     equations = [convert(context, arg) for arg in term.args[start:] if arg.sort != END]
-    news = dict(equation.claim.args for equation in equations)  # type: ignore[misc]
+    news = _images(equations)
     outer = make(term.op, (*term.args[:start], *(news.get(arg, arg) for arg in term.args[start:])), term.data)
     result = context.note(congruence(context.defined(term), outer, *equations))
     if not start or term.op in ("diff", "least"):
         return result
     inner, index, body = context.inside(outer)
     return transitive(result, with_body(context, outer, index, convert(inner, body)))
+
+
+def _images(equations: list[Fact]) -> dict[Term, Term]:
+    return {equation.claim.args[0]: right(equation) for equation in equations}
 
 
 def with_body(context: Context, binder: Term, index: Term, equation: Fact) -> Fact:
@@ -60,7 +64,7 @@ def _in_formula(context: Context, formula: Term, convert: Conversion) -> Fact:
     relations = [part for part in subterms(formula) if part.op in RELATIONS]
     sides = [side for part in relations for side in part.args if not side.loose and side.sort == NUMBER]
     equations = [convert(context, side) for side in dict.fromkeys(sides) if context.prove(defined(side))]
-    target = replace(formula, dict(equation.claim.args for equation in equations))  # type: ignore[misc]
+    target = replace(formula, _images(equations))
     return congruence(context.defined(formula), target, *equations)
 
 
@@ -103,7 +107,7 @@ def _in_lambda(context: Context, function: Term, convert: Conversion) -> Fact:
 
 
 def guarded(context: Context, function: Term) -> Fact:
-    """That the function is defined which agrees with a partial one where that is defined, and is 0 elsewhere."""
+    """`defined(g)`, where g is a partial function wherever that is defined, and 0 elsewhere."""
 
     def guard(term: Term, used: tuple[Term, ...]) -> Fact:
         if term.op == "lambda":
@@ -151,9 +155,16 @@ def tidy(context: Context, term: Term) -> Fact:
 
 
 def tidied(context: Context, fact: Fact) -> Fact:
-    """A relation with its sides tidy. Any other fact is left as it is."""
+    """A fact with its atomic parts tidy, as far as they lie under no quantifier and no condition."""
     claim = fact.claim
-    if claim.op not in RELATIONS or not is_untidy(context, claim):
+    if not is_untidy(context, claim):
+        return fact
+    if claim.op == "and":
+        return conjoin(*[tidied(context, conjunct(fact, k)) for k in range(len(claim.args))])
+    if claim.op in ("apply", "call", "integer") or (claim.op == "not" and context.prove(defined(claim))):
+        equation = tidy(context, (fact if claim.op == "not" else context.note(fact)).claim)
+        return rewrite(fact, right(equation), equation)
+    if claim.op not in RELATIONS:
         return fact
     equations = [tidy(context, side) for side in context.note(fact).claim.args]
     return rewrite(fact, node(claim.op, *map(right, equations)), *equations)

@@ -21,8 +21,9 @@ from slt_symbolic.kernel.logic import (
 from slt_symbolic.search import integers, relations
 from slt_symbolic.search.bounds import about
 from slt_symbolic.search.context import Context, attempt
-from slt_symbolic.search.inference import absurd, excluded_middle, right
-from slt_symbolic.search.lemmas import triggered
+from slt_symbolic.search.conversion import is_untidy, tidy
+from slt_symbolic.search.inference import absurd, conjuncts, excluded_middle, right
+from slt_symbolic.search.lemmas import local_rules, triggered
 from slt_symbolic.search.linear import by_combination
 from slt_symbolic.search.matching import matches
 from slt_symbolic.search.negation import opposite
@@ -30,8 +31,8 @@ from slt_symbolic.search.normal import integrals
 from slt_symbolic.search.rules import hole, is_rigid
 from slt_symbolic.search.strategies import branching, hints, instances
 from slt_symbolic.terms.binding import instantiate, subterms, variables
-from slt_symbolic.terms.build import FALSE, ONE, ZERO, apply, defined, either, eq, implies, ne, negation
-from slt_symbolic.terms.core import NUMBER, TRUTH, Term
+from slt_symbolic.terms.build import FALSE, ONE, ZERO, apply, defined, either, eq, implies, ne, negation, node
+from slt_symbolic.terms.core import FUNCTIONS, NUMBER, RELATIONS, TRUTH, Term
 
 _PRECISIONS = (64, 256, 2048)
 
@@ -56,11 +57,20 @@ def solve(context: Context, goal: Term, depth: int) -> Fact | None:
                     for part in goal.args
                 ]
             )
+        case "implies" if goal.args[0] is goal.args[1]:
+            return discharge(goal.args[0], assume(goal.args[0]))
         case "implies":
-            return discharge(goal.args[0], context.assuming(goal.args[0]).need(goal.args[1], depth))
+            inner, conclusion = context.assuming(goal.args[0]), goal.args[1]
+            fact = inner.prove(conclusion, depth)
+            return discharge(goal.args[0], fact or absurd(inner.need(FALSE), conclusion))
         case "forall":
             inner, name = context.opened(goal.data)
             return generalise(name, inner.need(instantiate(goal, name), depth))
+    if goal.op in RELATIONS and is_untidy(context, goal) and context.prove(defined(goal), depth):
+        equations = [tidy(context, side) for side in goal.args]
+        plain = node(goal.op, *map(right, equations))
+        if plain is not goal:
+            return rewrite(context.need(plain, depth), goal, *equations)
     for move in (
         hints.by_fitting_hints,
         instances.by_axioms,
@@ -101,7 +111,7 @@ def _by_form(context: Context, goal: Term, depth: int) -> Fact | None:
     if goal.op in ("apply", "call"):
         equation = context.simplify(goal)
         if right(equation) is goal:
-            return _by_trigger(context, goal, goal, depth)
+            return _known_in_other_words(context, goal) or _by_trigger(context, goal, goal, depth)
         return rewrite(context.need(right(equation), depth), goal, equation)
     a, b = goal.args
     if a.sort == NUMBER:
@@ -115,6 +125,14 @@ def _by_form(context: Context, goal: Term, depth: int) -> Fact | None:
         )
     inner, x = context.opened(a.sort[0])
     return extensionality(a, b, generalise(x, inner.need(eq(apply(a, x), apply(b, x)), depth)))
+
+
+def _known_in_other_words(context: Context, goal: Term) -> Fact | None:
+    """A predicate in normal form, from a hypothesis with that normal form."""
+    for claim, fact in context.learned.items():
+        if claim.op == goal.op and right(equation := context.simplify(claim)) is goal:
+            return rewrite(fact, goal, equation)
+    return None
 
 
 def _by_trigger(context: Context, goal: Term, term: Term, depth: int) -> Fact | None:
@@ -132,7 +150,15 @@ def _defined(context: Context, term: Term, depth: int) -> Fact | None:
         context.note(context.met(differentiate(term), depth))
         return context.lookup(defined(term))
     if term.op == "series":
-        return None
+        return _stated_defined(context, term)
+    if term.op in FUNCTIONS and is_untidy(context, term):
+        equations = [tidy(context, arg) for arg in term.args]
+        plain = node(term.op, *map(right, equations))
+        if plain is not term:
+            return rewrite(context.defined(plain, depth), defined(term), *equations)
+    stated = {rule.conclusion.args[0].op for rule in local_rules(context) if rule.conclusion.op == "defined"}
+    if term.op in {*stated, "kl"} and (fact := _stated_defined(context, term)):  # The domain of kl is costly.
+        return fact
     facts = []
     for needed in conditions(term):
         cheap = context.prove(needed) if depth and needed.op != "defined" else None
@@ -140,14 +166,28 @@ def _defined(context: Context, term: Term, depth: int) -> Fact | None:
         if fact is None:
             if needed.op not in ("defined", "forall", "implies"):
                 context.session.memo.setdefault("undefined", {})[term] = needed
-            return None
+            return _stated_defined(context, term)
         facts.append(fact)
     return define(term, *facts)
 
 
+def _stated_defined(context: Context, term: Term) -> Fact | None:
+    """A term is defined where a universal hypothesis says something of it."""
+    for fact in (
+        triggered(context, term, 0) or () if context.rules and term.op not in ("add", "mul", "neg") else ()
+    ):
+        for part in conjuncts(fact):
+            if part.claim.op == "defined" or part.claim.op in RELATIONS:
+                context.note(part)
+    return context.lookup(defined(term))
+
+
 def _falsehood(context: Context, depth: int) -> Fact | None:
-    if fact := by_combination(context, None, min(depth, 2)):
+    context.settle()
+    if fact := context.falsehood or by_combination(context, None, min(depth, 2)):
         return fact
+    if depth > 1 and context.deferred:
+        return context.heeding(context.deferred).prove(FALSE, depth)
     for claim, denial in context.learned.items():
         unpushed = claim.op == "not" and claim.args[0].op in ("apply", "call", "integer", "defined")
         if unpushed and (fact := context.prove(claim.args[0], max(depth - 1, 0))):
@@ -196,11 +236,13 @@ def _existence(context: Context, goal: Term, depth: int) -> Fact | None:
         if term.op == pattern.op
         for match in matches(context, pattern, term, {})
     ]
+    values += [x for x in reversed(variables(*context.free)) if x not in goal.free and x.data[0][0] == "~"]
     sides = [side for part in subterms(body) if name in part.args for side in part.args]
     values += [side for side in sides if name not in side.free and not side.loose]
     values += [*variables(goal, *context.free), ZERO, ONE]
     for value in [value for value in dict.fromkeys(values) if value.sort == goal.data][:12]:
         definedness = context.prove(defined(value))
-        if definedness and (fact := context.prove(instantiate(goal, value), max(depth - 1, 0))):
-            return exhibit(goal, definedness, fact)
+        with context.rationed(1000 * depth):
+            if definedness and (fact := context.prove(instantiate(goal, value), max(depth - 1, 0))):
+                return exhibit(goal, definedness, fact)
     return None

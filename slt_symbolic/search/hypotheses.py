@@ -11,10 +11,11 @@ from slt_symbolic.search.context import Context, attempt
 from slt_symbolic.search.inference import absurd, symmetric
 from slt_symbolic.search.negation import pushed
 from slt_symbolic.search.polynomials import Poly, leaves, unit
+from slt_symbolic.search.rules import is_large
 from slt_symbolic.search.session import Known
 from slt_symbolic.search.transforms import consequences
 from slt_symbolic.terms.binding import subterms
-from slt_symbolic.terms.build import FALSE, ZERO, defined, eq, integer, sub
+from slt_symbolic.terms.build import FALSE, ONE, ZERO, defined, eq, integer, negation, sub, within
 from slt_symbolic.terms.core import BINDERS, NUMBER, RELATIONS, TRUTH, Term
 
 OPAQUE = BINDERS | {"apply", "call", "opaque", "binomial", "floor", "ceil", "if"}
@@ -27,6 +28,12 @@ def learn(context: Context, fact: Fact) -> None:
         return
     context.learned[claim] = context.session.remember(fact)
     context.free |= claim.free
+    if claim.op in ("lt", "le", "eq") and claim.args[0].sort == NUMBER and is_large(claim):
+        context.deferred.append(context.note(fact))
+        return
+    context.inert = context.inert and claim.op == "and"
+    if denial := context.learned.get(negation(claim)):
+        context.falsehood = contradict(fact, denial)
     match claim.op:
         case "false":
             context.falsehood = fact
@@ -105,6 +112,7 @@ def settle(context: Context) -> None:
     if parent is None:
         return
     context.solved, context.normal = parent.solved, dict(parent.normal)
+    context.falsehood = context.falsehood or parent.falsehood
     if not context.relations and not context.implied:
         return
     for fact in context.relations:
@@ -146,7 +154,11 @@ def _solve_for_variable(context: Context, fact: Fact) -> None:
     latest_first = right.op == left.op == "variable" and right.data[0] > left.data[0]
     for name, value in ((right, left), (left, right)) if latest_first else ((left, right), (right, left)):
         independent = name not in value.free | _through_solved(context, value)
-        if name.op == "variable" and name not in context.solved and independent:
+        # A rule may in turn rewrite a family in terms of the variable.
+        circular = any(name in rule.claim.free for rule in context.rules) and any(
+            x.sort != NUMBER for x in value.free
+        )
+        if name.op == "variable" and name not in context.solved and independent and not circular:
             context.solved = {**context.solved, name: fact if name is left else symmetric(fact)}
             return
     if left.sort != NUMBER and left.op == "call" and left not in subterms(right):
@@ -197,7 +209,8 @@ def _forms(context: Context, fact: Fact) -> list[Known]:
             _solve_for_atom(context, known)
     elif rounded := attempt(integers.rounded, context, forms[0]):
         forms.append(rounded)
-    forms += consequences(context, forms[0])
+    if within(fact.claim.args[0], ONE, fact.claim.args[1]) not in context.learned:
+        forms += consequences(context, forms[0])  # Not of the range of an index, where they are only noise.
     return list({(form.poly, form.op): form for form in forms}.values())
 
 

@@ -39,8 +39,7 @@ def _by_form(context: Context, term: Term) -> Fact | None:
     if term.op == "pow":
         return context.axiom("power_integer", a=term.args[0], n=term.args[1])
     if term.op in _AXIOMS:
-        name, letters = _AXIOMS[term.op]
-        return conjunct(context.axiom(name, **dict(zip(letters, term.args, strict=True))), 0)
+        return conjunct(context.axiom_about(*_AXIOMS[term.op], term), 0)
     if term.op == "exp" and (written := as_power(context, term)):
         whole = context.axiom("power_integer", a=written.args[0], n=written.args[1])
         return rewrite(whole, integer(term), context.simplify(written))
@@ -58,7 +57,7 @@ def as_power(context: Context, exponential: Term) -> Term | None:
 
 
 def _whole_part(context: Context, poly: Poly) -> tuple[Poly, fmpq, fmpq] | None:
-    """(w, s, c) with s*poly == w + c and s > 0, where w has integer atoms and coprime integer coefficients."""
+    """(w, s, c) with s*poly == w + c and s > 0, where w has integer atoms and coprime coefficients."""
     varying = poly - Poly.of(poly.constant)
     if not 0 < len(varying) <= 8 or any(k < 0 for monomial in varying.terms for _, k in powers(monomial)):
         return None

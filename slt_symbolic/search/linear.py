@@ -32,7 +32,7 @@ def _given(known: Known) -> Row:
 
 
 def by_combination(context: Context, gap: Gap | None, effort: int) -> Fact | None:
-    """An inequality, or false for None. Effort 0 takes the facts as they are, 1 their multiples, 2 products."""
+    """An inequality, or false for None. Effort 0 uses the facts, 1 their multiples, 2 their products."""
     knowns = [known for known in relevant(context, gap, effort) if known.op != "ne"]
     rows = list(map(_given, knowns))
     wanted = list(gap.poly.terms) if gap else [m for known in knowns for m in known.poly.terms]

@@ -13,8 +13,8 @@ from itertools import islice, permutations
 from slt_symbolic.kernel.fractions import is_arithmetic
 from slt_symbolic.search.context import Context, attempt
 from slt_symbolic.search.polynomials import Poly, leaves
-from slt_symbolic.terms.binding import bind, instantiate, replace, substitute
-from slt_symbolic.terms.build import add, mul, neg, sub, variable
+from slt_symbolic.terms.binding import bind, instantiate, replace, substitute, subterms
+from slt_symbolic.terms.build import add, apply, mul, neg, sub, variable
 from slt_symbolic.terms.core import BINDERS, NUMBER, Term, make
 
 _MOST_MATCHES = 6
@@ -24,6 +24,7 @@ _MOST_MATCHES = 6
 class Match:
     values: Mapping[Term, Term]
     misfits: int = 0  # Parts that were passed over.
+    liberties: int = 0  # Parts that fit only after algebra.
     later: tuple[tuple[Term, Term, frozenset[Term]], ...] = ()  # Parts that wait for more values.
 
 
@@ -51,6 +52,10 @@ def abstraction(name: Term, body: Term) -> Term:
     return bind("lambda", name, body)
 
 
+def _has_applied_lambda(term: Term) -> bool:
+    return any(part.op == "apply" and part.args[0].op == "lambda" for part in subterms(term))
+
+
 def matches(
     context: Context, pattern: Term, term: Term, values: Mapping[Term, Term], misfits: int = 0
 ) -> list[Match]:
@@ -75,7 +80,17 @@ class _Matcher:
         if any(hole in state.values for hole in pattern.free):
             pattern = substitute(pattern, {k: v for k, v in state.values.items() if k in pattern.free})
         function, args = spine(pattern)
-        if not holes(pattern):
+        if function.op == "lambda" and args:
+            yield from self.match(apply(instantiate(function, args[0]), *args[1:]), term, state, local)
+        elif (
+            not holes(pattern)
+            and pattern is not term
+            and _has_applied_lambda(pattern)
+            and pattern.op == term.op
+        ):
+            if pattern.data == term.data and len(pattern.args) == len(term.args):
+                yield from self._same_form(pattern, term, state, local)
+        elif not holes(pattern):
             yield from self._fit(state, self._alike(pattern, term, local), pattern)
         elif is_hole(function) and not any(map(holes, args)):
             yield from self._abstract(function, args, term, state, local)
@@ -86,7 +101,8 @@ class _Matcher:
         elif pattern.op == term.op and pattern.data == term.data and len(pattern.args) == len(term.args):
             yield from self._same_form(pattern, term, state, local)
         elif pattern.op == "neg":
-            yield from self.match(pattern.args[0], neg(term), state, local)
+            flipped = changed(state, liberties=state.liberties + 1)
+            yield from self.match(pattern.args[0], neg(term), flipped, local)
         elif is_hole(function) or is_arithmetic(pattern) or pattern.op == "pow":
             yield changed(state, later=(*state.later, (pattern, term, local)))
 
@@ -149,7 +165,7 @@ class _Matcher:
         if not holes(pattern) or (is_hole(function) and not any(map(holes, args))):
             results = list(self.match(pattern, term, state, local))
         elif solution := attempt(self._solve, pattern, term, local):
-            results = [changed(state, values={**state.values, **solution})]
+            results = [changed(state, values={**state.values, **solution}, liberties=state.liberties + 1)]
         else:
             results = list(self._fit(state, False, pattern))
         for result in results:
@@ -175,6 +191,16 @@ def _arrangements(pattern: Term, term: Term, local: frozenset[Term]) -> Iterator
     count = len(pattern.args)
     if len(operands) == count:
         yield from permutations(operands) if count <= 3 else [operands]
+    absorbing = [k for k, arg in enumerate(pattern.args) if is_hole(spine(arg)[0])]
+    if len(absorbing) == 1 and count < len(operands) <= 8:
+        rigid = [arg for k, arg in enumerate(pattern.args) if k not in absorbing]
+        for chosen in permutations(range(len(operands)), count - 1):
+            if all(operands[k].op == arg.op for k, arg in zip(chosen, rigid, strict=True)):
+                parts = [operands[k] for k in chosen]
+                parts.insert(
+                    absorbing[0], join(*(each for k, each in enumerate(operands) if k not in chosen))
+                )
+                yield tuple(parts)
     if count == 2 and len(operands) > 2:
         yield operands[0], make(pattern.op, operands[1:])
         yield make(pattern.op, operands[:-1]), operands[-1]

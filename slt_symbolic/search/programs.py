@@ -36,7 +36,7 @@ def usable(rows: Sequence[Gap]) -> list[int]:
 
 
 def contradiction(rows: Sequence[Gap]) -> dict[int, fmpq] | None:
-    """Weights under which the gaps add up to zero, and the strict ones weigh 1. Only equations' are negative."""
+    """Weights that add the gaps up to zero, 1 in all on the strict ones, and negative only on equations."""
     few = _exactly(rows, list(range(len(rows)))) if len(rows) <= 4 else None
     return few or (_exactly(rows, _support(rows)) if len(rows) > 2 else None)
 
@@ -64,7 +64,7 @@ def _support(rows: Sequence[Gap]) -> list[int]:
     import highspy
 
     if not hasattr(_solvers, "highs"):
-        _solvers.highs = highspy.Highs()
+        _solvers.highs = highspy.Highs()  # type: ignore[no-untyped-call]
         for option, value in {"output_flag": False, "threads": 1, "presolve": "off"}.items():
             _solvers.highs.setOptionValue(option, value)
         _solvers.highs.setOptionValue("primal_feasibility_tolerance", 1e-10)

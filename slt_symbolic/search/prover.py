@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from slt_symbolic.kernel.fact import Fact
 from slt_symbolic.search import goals, hypotheses, normal
 from slt_symbolic.search.context import Context, Hint
+from slt_symbolic.search.rules import is_large
 from slt_symbolic.search.session import SETBACKS, Engine, Exhausted, Lemma, Library, Session, head
 from slt_symbolic.terms.binding import subterms
 from slt_symbolic.terms.build import defined
@@ -54,7 +55,7 @@ def prove(
     try:
         context = root.extended(*known)
         context.hints = tuple(hints)
-        for depth in range(_DEEPEST + 1):
+        for depth in range(bool(hints) or is_large(goal), _DEEPEST + 1):
             if fact := context.prove(goal, depth):
                 break
     except (Exhausted, RecursionError, *SETBACKS):

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from slt_symbolic.kernel.equality import rewrite
 from slt_symbolic.kernel.fact import Fact
 from slt_symbolic.search import integers, signs, transforms
 from slt_symbolic.search.context import Context, attempt
-from slt_symbolic.search.conversion import is_untidy, tidy
-from slt_symbolic.search.inference import right, symmetric
+from slt_symbolic.search.inference import absurd, right, symmetric
+from slt_symbolic.search.polynomials import leaves
 from slt_symbolic.search.samples import is_scalar, samples
 from slt_symbolic.search.session import Gap
 from slt_symbolic.search.strategies import (
@@ -21,8 +20,11 @@ from slt_symbolic.search.strategies import (
     slopes,
     summands,
 )
+from slt_symbolic.terms.binding import subterms
 from slt_symbolic.terms.build import FALSE, ZERO, node, sub
-from slt_symbolic.terms.core import Term
+from slt_symbolic.terms.core import BINDERS, Term
+
+_RATION = 1000  # Of work, for each level of depth, where no sample point can stop a wrong turn.
 
 # Each takes a context, a gap and a depth. They are tried in this order.
 CHEAP = (
@@ -37,6 +39,7 @@ COSTLY = (
     algebra.by_products,
     branching.by_cases,
     summands.by_summands,
+    peeling.by_two_atoms,
     summands.by_ranges,
     summands.by_single_terms,
     summands.by_integrand,
@@ -56,11 +59,6 @@ GUIDED = (
 
 def prove_relation(context: Context, goal: Term, depth: int) -> Fact | None:
     """A relation whose sides are known to be defined."""
-    if is_untidy(context, goal):
-        equations = [tidy(context, side) for side in goal.args]
-        plain = node(goal.op, *map(right, equations))
-        if plain is not goal:
-            return rewrite(context.need(plain, depth), goal, *equations)
     if goal.op == "eq" and (mirrored := context.lookup(node("eq", *reversed(goal.args)))):
         return symmetric(mirrored)
     if goal.op == "ne":
@@ -69,13 +67,19 @@ def prove_relation(context: Context, goal: Term, depth: int) -> Fact | None:
         return context.combine(goal) if goal.op != "lt" else None
     for move in (
         _by_form,
+        algebra.as_written,
+        peeling.by_known_sides,
         peeling.by_peeling,
         _in_normal_form,
         instances.by_written_terms,
         induction.by_induction,
     ):
-        if fact := attempt(move, context, goal, depth):
-            return fact
+        stated = goal in context.session.memo["stated"]
+        speculative = not stated and move is _in_normal_form and peeling.is_structured(goal)
+        speculative = speculative or (move is peeling.by_peeling and goal.size > 40)
+        with context.rationed(3 * _RATION * depth if speculative else None):
+            if fact := attempt(move, context, goal, depth):
+                return fact
     return None
 
 
@@ -89,7 +93,27 @@ def _by_form(context: Context, goal: Term, depth: int) -> Fact | None:
     return context.combine(goal, (1, fact)) if goal.op == "le" else None
 
 
+def _related(context: Context, goal: Term, depth: int) -> list[Fact]:
+    """The deferred relations that share a sum with the goal or, at some depth, a family or an index."""
+    if not context.deferred or not context.settled:
+        return []
+    if depth and not any(name.data[0].startswith("~") for name in goal.free):
+        families = {name for name in goal.free if name.sort != "number"}
+        return [
+            fact for fact in context.deferred if families & fact.claim.free or goal.free <= fact.claim.free
+        ]
+    sums = {part for part in subterms(goal) if part.op in BINDERS and not part.loose}
+    indices = {name for name in goal.free if name.data[0].startswith("~")} if depth else set()
+    shared = [fact for fact in context.deferred if any(leaf in sums for leaf in leaves(fact.claim))]
+    return shared or [fact for fact in context.deferred if indices & fact.claim.free]
+
+
 def _in_normal_form(context: Context, goal: Term, depth: int) -> Fact | None:
+    if related := _related(context, goal, depth):
+        return context.heeding(related).prove(goal, depth)
+    context.settle()
+    if context.falsehood:
+        return absurd(context.falsehood, goal)
     left, term = goal.args
     equation = context.simplify(term if left is ZERO else sub(term, left))
     gap = Gap(context.atoms.poly(right(equation)), goal.op)
@@ -111,10 +135,9 @@ def _prove_gap(context: Context, gap: Gap, depth: int) -> Fact | None:
     if depth and algebra.reduces_to_a_factor(context, gap):
         strategies = [algebra.by_factors, *[slopes.by_slope][: bool(points)]]
     for strategy in strategies:
-        if fact := attempt(strategy, context, gap, depth):
-            return fact
-    if depth:
-        context.session.memo.setdefault("open", []).append((context, gap))
+        with context.rationed(None if numbers else _RATION * depth):
+            if fact := attempt(strategy, context, gap, depth):
+                return fact
     return None
 
 

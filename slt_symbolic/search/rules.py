@@ -12,10 +12,11 @@ from slt_symbolic.kernel.logic import conjunct, specialise
 from slt_symbolic.search.context import Context
 from slt_symbolic.search.conversion import guarded, tidied
 from slt_symbolic.search.matching import holes, is_hole, spine
+from slt_symbolic.search.polynomials import leaves
 from slt_symbolic.search.session import head
 from slt_symbolic.terms.binding import instantiate, subterms
 from slt_symbolic.terms.build import defined, variable
-from slt_symbolic.terms.core import NUMBER, TRUTH, Sort, Term
+from slt_symbolic.terms.core import BINDERS, NUMBER, RELATIONS, TRUTH, Sort, Term
 
 
 def hole(position: int, sort: Sort) -> Term:
@@ -39,7 +40,8 @@ class Rule:
     def triggers(self) -> tuple[Term, ...]:
         """The parts of the conclusion that fix every variable, and that are more than arithmetic."""
         wanted = frozenset(self.variables)
-        parts = (part for part in subterms(self.conclusion) if not part.loose and holes(part) == wanted)
+        within = leaves(self.conclusion) if is_large(self.conclusion) else subterms(self.conclusion)
+        parts = (part for part in within if not part.loose and holes(part) == wanted)
         return tuple(
             part
             for part in parts
@@ -55,6 +57,11 @@ class Rule:
         if left.op == "apply" and spine(left)[0].op == "variable":
             return spine(left)[0] not in right.free
         return all(head(part) != head(left) for part in subterms(right))
+
+
+def is_large(term: Term) -> bool:
+    """Whether it is a relation between sums that is costly to normalise."""
+    return term.op in RELATIONS and term.size > 40 and any(part.op in BINDERS for part in subterms(term))
 
 
 def is_rigid(pattern: Term) -> bool:
@@ -81,7 +88,7 @@ def rules_of(formula: Term, source: Callable[[], Fact], whole: bool = False) -> 
 
 
 def instance(context: Context, rule: Rule, values: Mapping[Term, Term], depth: int = 0) -> Fact:
-    """The rule at these values, its conditions being proved. It stays universal from a variable without one."""
+    """The rule at these values, its conditions being proved. A variable without one stays quantified."""
     context.session.spend(3)
     fact = rule.source()
     waiting: list[Fact] = []

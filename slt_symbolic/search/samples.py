@@ -121,9 +121,9 @@ class Samples:
 
     def refute(self, gap: Gap) -> bool:
         value, error = self.with_error(gap.poly)
-        if gap.op == "lt" and all(self.context.atoms.terms[atom].op == "variable" for atom in gap.poly.atoms):
-            if len(gap.poly) <= 2 and (value == 0).any():
-                return True
+        plain = all(self.context.atoms.terms[atom].op == "variable" for atom in gap.poly.atoms)
+        if gap.op == "lt" and plain and len(gap.poly) <= 2 and (value == 0).any():
+            return True
         return bool(((abs(value) if gap.op == "eq" else -value) > error).any())
 
     def draw(self, name: Term, lower: Values, upper: Values) -> None:
@@ -147,6 +147,7 @@ class Samples:
 
 def samples(context: Context) -> Samples | None:
     """Points for a context about numbers alone, if any were found."""
+    context.settle()
     if not context.settled:
         return None
     if "samples" not in context.memo:

@@ -85,6 +85,7 @@ class Session:
     work: int
     deadline: float | None = None
     timed_out: bool = False
+    floor: int = 0  # Below this much work, only what is cheap is still tried.
     settling: int = 0  # How many contexts are in the middle of settling.
     doubts: int = 0  # Grows whenever a normal form might have been better under more hypotheses.
     atoms: Atoms = field(default_factory=Atoms)

@@ -17,8 +17,8 @@ from slt_symbolic.search.inference import congruence, right, transitive
 from slt_symbolic.search.lemmas import rewritten
 from slt_symbolic.search.normal import exponentials, functions, integrals, roots, sums
 from slt_symbolic.search.polynomials import leaves
-from slt_symbolic.terms.binding import replace
-from slt_symbolic.terms.build import eq, integer, number
+from slt_symbolic.terms.binding import replace, subterms
+from slt_symbolic.terms.build import defined, eq, integer, number
 from slt_symbolic.terms.core import NUMBER, RANGED, Term
 
 Law = Callable[[Context, Term], Fact | None]
@@ -30,6 +30,12 @@ EARLY_LAWS: dict[str, Law] = {"if": functions.decided, "diff": functions.derivat
 
 def simplify(context: Context, term: Term) -> Fact:
     session = context.session
+    context.settle()
+    if term.size > 12 and any(part.op in RANGED for part in subterms(term)):
+        home = context.home(term)
+        home.settle()
+        if home is not context and home.solved is context.solved and home.lookup(defined(term)):
+            return simplify(home, term)
     if ("normal", term) in context.memo:
         session.doubts += 1
         return context.memo["normal", term]  # type: ignore[no-any-return]

@@ -27,7 +27,7 @@ _WRITTEN_OUT = {
 
 
 def written_out(context: Context, term: Term) -> Fact:
-    return context.axiom(term.op, **dict(zip(_WRITTEN_OUT[term.op], term.args, strict=True)))
+    return context.axiom_about(term.op, _WRITTEN_OUT[term.op], term)
 
 
 def extremum(context: Context, term: Term) -> Fact | None:

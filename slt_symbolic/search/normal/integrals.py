@@ -46,7 +46,7 @@ def _normal(context: Context, term: Term) -> Poly:
 
 def _primitive(context: Context, integrand: Poly, x: Term) -> Term:
     """Guess a primitive of one monomial, subtract its derivative, and go on: that integrates by parts too."""
-    found = []
+    found: list[Term] = []
     for _ in range(24):
         if not integrand:
             return context.atoms.term(_normal(context, add(*found)))

@@ -9,16 +9,17 @@ from flint import fmpq
 from slt_symbolic.kernel.arithmetic import even_power
 from slt_symbolic.kernel.fact import Fact
 from slt_symbolic.kernel.logic import assume, cases, discharge
-from slt_symbolic.search import signs
+from slt_symbolic.search import programs, signs
 from slt_symbolic.search.bounds import relevant
 from slt_symbolic.search.context import Context, attempt
 from slt_symbolic.search.inference import absurd, excluded_middle
 from slt_symbolic.search.linear import by_combination
-from slt_symbolic.search.polynomials import Poly, unit
+from slt_symbolic.search.polynomials import Poly, leaves, unit
 from slt_symbolic.search.samples import hopeless
 from slt_symbolic.search.session import Gap, Known
 from slt_symbolic.search.strategies.branching import split
 from slt_symbolic.terms.build import FALSE, ZERO, le, ne, negation, power
+from slt_symbolic.terms.core import BINDERS, Term
 
 
 def _is_lone_atom(poly: Poly) -> bool:
@@ -34,6 +35,27 @@ def by_linear_combination(context: Context, gap: Gap, depth: int) -> Fact | None
             by_combination(context, gap, 1) if context.settled else None
         )
     return signs.by_monomials(context, gap) or by_combination(context, gap, 1)
+
+
+def as_written(context: Context, goal: Term, depth: int) -> Fact | None:
+    """A linear consequence of the relations that speak of sums, with no atom normalised."""
+    if not any(leaf.op in BINDERS or leaf.size > 30 for leaf in leaves(goal)):
+        return None
+    stated = [fact for claim, fact in context.learned.items() if claim.op in ("lt", "le", "eq")]
+    facts = [fact for fact in stated if fact.claim.args[0].sort == "number" and fact.claim.size > 12]
+    rows = [context.gap(fact.claim) for fact in facts]
+    if goal.op == "eq":
+        facts = [fact for fact in facts if fact.claim.op == "eq"]
+        rows = [row for row in rows if row.op == "eq"]
+    table = [*rows, Gap(-context.gap(goal).poly, "le" if goal.op == "lt" else "lt")]
+    table += [Gap(Poly.of(1), "lt")] * (goal.op != "eq")
+    alive = programs.usable(table)
+    found = programs.contradiction([table[k] for k in alive]) if len(rows) in alive else None
+    weights = {alive[k]: weight for k, weight in (found or {}).items()}
+    share = weights.get(len(rows))
+    if share is None:
+        return None
+    return context.combine(goal, *((w / share, facts[k]) for k, w in weights.items() if k < len(rows)))
 
 
 def by_products(context: Context, gap: Gap, depth: int) -> Fact | None:
@@ -145,7 +167,6 @@ def _by_vanishing_factor(
 
 def by_discriminant(context: Context, gap: Gap, depth: int) -> Fact | None:
     """4a(ay^2 + by + c) == (2ay + b)^2 + (4ac - b^2)."""
-    atoms = context.atoms
     for atom in gap.poly.atoms if gap.op != "eq" else ():
         parts = gap.poly.by_power(atom)
         step = max(parts) // 2
@@ -195,7 +216,7 @@ def by_elimination(context: Context, gap: Gap, depth: int) -> Fact | None:
 
 
 def _eliminations(context: Context, gap: Gap) -> Iterator[tuple[Poly, Known, Poly, Known]]:
-    """(rest, known, weight, scale) with scale*goal == weight*known + rest, where rest is without some atom."""
+    """(rest, known, weight, scale) with scale*goal == weight*known + rest, and one atom fewer in rest."""
     knowns = [known for known in relevant(context, gap, 2) if known.op in ("lt", "le")]
     for atom in gap.poly.atoms:
         parts = gap.poly.by_power(atom)

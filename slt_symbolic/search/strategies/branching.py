@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from slt_symbolic.kernel.fact import Fact
-from slt_symbolic.kernel.logic import cases, choose, discharge, generalise
+from slt_symbolic.kernel.logic import assume, cases, choose, discharge, generalise
 from slt_symbolic.search.context import Context
+from slt_symbolic.search.conversion import tidied
 from slt_symbolic.search.inference import absurd, excluded_middle
 from slt_symbolic.search.session import Gap
 from slt_symbolic.terms.binding import instantiate, subterms
@@ -48,7 +49,9 @@ def by_choice(context: Context, goal: Term, depth: int) -> Fact:
     existence = context.existences[0]
     opened, name = _without(context, existence).opened(existence.claim.data)
     body = instantiate(existence.claim, name)
-    return choose(existence, generalise(name, discharge(body, opened.assuming(body).need(goal, depth))))
+    inner = opened.assuming(body)
+    proof = inner.knowing(tidied(inner, assume(body))).need(goal, depth)
+    return choose(existence, generalise(name, discharge(body, proof)))
 
 
 def _is_new(context: Context, test: Term) -> bool:
@@ -67,9 +70,9 @@ def _is_weak(context: Context, low: Term, high: Term) -> bool:
 
 def _pieces(context: Context, term: Term) -> Iterator[Fact]:
     """Disjunctions that would settle a function inside the term, innermost first."""
-    for part in reversed([part for part in subterms(term) if not part.loose and part.free]):
+    for part in reversed([part for part in subterms(term) if part.free]):
         test = None
-        match part.op:
+        match part.op if not part.loose or part.op == "if" else None:
             case "abs":
                 test = le(ZERO, part.args[0])
             case "min" | "max":
@@ -80,7 +83,7 @@ def _pieces(context: Context, term: Term) -> Iterator[Fact]:
                 for low, high in [(ZERO, part.args[0]), (part.args[0], ONE)][: 1 + (part.op == "kl")]:
                     if context.prove(defined(part)) and _is_weak(context, low, high):
                         yield context.axiom("trichotomy", a=low, b=high)
-        if test and _is_new(context, test) and context.prove(defined(test)):
+        if test and not test.loose and _is_new(context, test) and context.prove(defined(test)):
             yield excluded_middle(test)
 
 

@@ -50,21 +50,21 @@ def _instances(
         named = zip(rule.variables, hint.names, strict=False)
         namesakes = {each: variable(name, each.sort) for each, name in named}
         defaults = {each: namesake for each, namesake in namesakes.items() if namesake in present}
-        key = ("guesses", id(hint), rule.path, goal, len(earlier))
-        if len(given) == len(rule.variables):
-            context.memo[key] = [Guess(given, anchored=True)]
-        elif key not in context.memo:
-            context.memo[key] = guesses(context, rule, given, terms)
-        tried = set()
-        for guess in context.memo[key]:
-            values = {**defaults, **guess.values}
-            complete = all(each in values for each in rule.variables[: len(hint.names) or 1])
-            outdone = found and guess.score < context.memo[key][0].score / 3
-            if not complete or outdone or (fitting and not guess.anchored) or len(tried) == _MOST_INSTANCES:
-                continue
-            tried.add(frozenset(values.items()))
-            if fact := attempt(instance, context, rule, values, depth):
+        key = ("guesses", id(hint), rule.path, goal, len(earlier), fitting)
+        ranked = [Guess(given)] if len(given) == len(rule.variables) else context.memo.get(key)
+        if ranked is None:
+            ranked = context.memo[key] = guesses(context, rule, given, terms, anchored=fitting and not given)
+        needed = rule.variables[: len(hint.names) or 1]
+        usable = [guess for guess in ranked if all(x in guess.values or x in defaults for x in needed)]
+        best = 0.0
+        for rank, guess in enumerate(usable[:_MOST_INSTANCES]):
+            # Only the best guesses are worth a search for their conditions.
+            effort = depth if guess.score >= 0.9 * usable[0].score or (rank < 2 and not found) else 0
+            if guess.score < best / 2:
+                break
+            if fact := attempt(instance, context, rule, {**defaults, **guess.values}, effort):
                 found.append(fact)
+                best = max(best, guess.score)
                 if fact.claim is goal:
                     return found
     return found

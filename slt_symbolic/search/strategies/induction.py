@@ -35,6 +35,7 @@ def by_induction(context: Context, goal: Term, depth: int) -> Fact | None:
 
 
 def _choices(context: Context, goal: Term) -> Iterator[tuple[Term, Term]]:
+    context.settle()
     atoms = context.atoms
     parts = list(subterms(goal))
     counted = [part.args[2] for part in parts if part.op in RANGED]

@@ -21,19 +21,15 @@ from slt_symbolic.terms.binding import replace, substitute, subterms, variables
 from slt_symbolic.terms.build import both, defined, implies, integer, variable
 from slt_symbolic.terms.core import BINDERS, NUMBER, RELATIONS, Term
 
-_UNRULY = {
-    "integral",
-    "series",
-    "least",
-    "kl_inv",
-    "binom_inv",
-    "binomial",
-}  # No normal form covers their axioms.
+# No normal form covers the axioms of these.
+_UNRULY = {"integral", "series", "least", "kl_inv", "binom_inv", "binomial", "maximum", "minimum"}
 
 
 def by_axioms(context: Context, goal: Term, depth: int) -> Fact | None:
     """A goal about limits, inverses or reindexing that is an instance of an axiom, as the author wrote it."""
     present = {part.op for part in subterms(goal)} & _UNRULY
+    if goal.op != "exists":
+        present -= {"maximum", "minimum"}
     if not depth or not present or goal not in context.session.memo["stated"]:
         return None
     for name in axioms.AXIOMS:
@@ -41,11 +37,11 @@ def by_axioms(context: Context, goal: Term, depth: int) -> Fact | None:
         if {part.op for part in subterms(statement.claim)} & _UNRULY != present:
             continue
         for rule in rules_of(statement.closed, partial(axioms.axiom, name)):
-            for match in matches(context, rule.conclusion, goal, {})[:2]:
+            for match in matches(context, rule.conclusion, goal, {}, misfits=1)[:2]:
                 for values in _completed(context, rule, match.values):
                     fact = attempt(instance, context, rule, values, depth - 1)
-                    if fact and fact.claim is goal:
-                        return fact
+                    if fact and (proof := context.knowing(fact).prove(goal, int(goal.op == "exists"))):
+                        return proof
     return None
 
 
@@ -58,12 +54,12 @@ def _completed(context: Context, rule: Rule, values: Mapping[Term, Term]) -> lis
 
 
 def by_hypotheses(context: Context, goal: Term, depth: int) -> Fact | None:
-    """Instances of the universal hypotheses at the indices in scope, and where their terms match the goal's."""
+    """Instances of the universal hypotheses: at the indices in scope, and at the terms of the goal."""
     if not depth or not context.rules or goal.op == "defined" or context.memo.get("instantiated"):
         return None
     indices = [x for x in variables(*context.free) if x.sort == NUMBER and context.lookup(integer(x))]
     pool = dict.fromkeys(closed_parts(goal), IN_GOAL)
-    found = []
+    found: list[Fact | None] = []
     for rule in local_rules(context):
         choices: list[Mapping[Term, Term]] = [{}]
         for name in rule.variables:

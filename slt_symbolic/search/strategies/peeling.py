@@ -6,13 +6,18 @@ from slt_symbolic.kernel.arithmetic import positivity
 from slt_symbolic.kernel.equality import branch, rewrite
 from slt_symbolic.kernel.fact import Fact
 from slt_symbolic.kernel.logic import assume, cases, discharge
-from slt_symbolic.search.context import Context
+from slt_symbolic.search.context import Context, attempt
 from slt_symbolic.search.conversion import with_body
 from slt_symbolic.search.inference import congruence, excluded_middle
 from slt_symbolic.search.lemmas import use
+from slt_symbolic.search.matching import spine
 from slt_symbolic.search.normal.sums import function_of
+from slt_symbolic.search.polynomials import Poly
+from slt_symbolic.search.session import Gap
+from slt_symbolic.search.strategies.branching import split
+from slt_symbolic.search.strategies.summands import summed
 from slt_symbolic.search.transforms import increasing
-from slt_symbolic.terms.binding import subterms
+from slt_symbolic.terms.binding import bind, instantiate, subterms
 from slt_symbolic.terms.build import ZERO, add, eq, mul, negation, node, sub
 from slt_symbolic.terms.core import BINDERS, END, RANGED, Term, make
 
@@ -32,18 +37,58 @@ def by_peeling(context: Context, goal: Term, depth: int) -> Fact | None:
     for op, peel in (("add", _summands), ("mul", _factors)):
         if op in (left.op, right.op) and (fact := peel(context, goal, depth)):
             return fact
+    if fact := attempt(_merged, context, goal, depth):
+        return fact
     if left.op != right.op or left.data != right.data or len(left.args) != len(right.args) or not left.args:
         return None
     if left.op in RANGED or left.op == "integral":
         return _under_binder(context, goal, depth)
     if left.op == "if" and left.args[0] is right.args[0]:
         return _branches(context, goal, depth)
+    if left.op == "apply" and spine(left)[0] is not spine(right)[0]:
+        return None
     if goal.op == "eq" and left.op not in BINDERS:
         pairs = [eq(a, b) for a, b in zip(left.args, right.args, strict=True) if a is not b]
         return congruence(context.defined(left), right, *[context.need(pair, depth) for pair in pairs])
     if left.op == "neg":
         return context.combine(goal, (1, context.need(node(goal.op, right.args[0], left.args[0]), depth)))
     return None
+
+
+def by_known_sides(context: Context, goal: Term, depth: int) -> Fact | None:
+    """A recent fact that shares a large side with the goal leaves only the other sides to compare."""
+    if not depth or goal.op == "lt" or context.memo.get("bridging"):
+        return None
+    recent = [fact for fact in list(context.learned.values())[-4:] if fact.claim.op in ("eq", goal.op)]
+    for fact in reversed(recent):
+        ways = [(1, fact.claim.args), (-1, fact.claim.args[::-1])][: 1 + (fact.claim.op == "eq")]
+        for weight, (a, b) in ways:
+            left, right = goal.args
+            rest = (b, right) if a is left else (left, a) if b is right else None
+            if rest is None or not is_structured(a if a is left else b):
+                continue
+            context.memo["bridging"] = True
+            with context.rationed(3000 * depth):
+                proof = context.prove(node(goal.op, *rest), depth)
+            context.memo["bridging"] = False
+            if proof:
+                return context.combine(goal, (weight, fact), (1, proof))
+    return None
+
+
+def by_two_atoms(context: Context, gap: Gap, depth: int) -> Fact | None:
+    """A normal form that is the difference of two products, two maxima or two values of one function."""
+    weights = sorted(gap.poly.terms.values())
+    if len(weights) != 2 or weights[0] != -weights[1]:
+        return None
+    sides = sorted(gap.poly.parts(), key=lambda part: min(part.terms.values()))
+    low, high = (context.atoms.term(side.scaled(1 / c)) for side, c in zip(sides, weights, strict=True))
+    fact = (
+        by_peeling(context, node(gap.op, low, high), depth)
+        if low.op == high.op not in ("sum", "mul")
+        else None
+    )
+    return fact and context.combine(context.formula(gap), (weights[1], fact))
 
 
 def _shared(goal: Term, op: str) -> tuple[list[Term], list[Term], list[Term]]:
@@ -112,6 +157,38 @@ def _under_binder(context: Context, goal: Term, depth: int) -> Fact | None:
     inner.need(node("le", first, second), depth)
     values = {"a": left.args[1], "b": left.args[2], "f": function_of(left), "g": function_of(right)}
     return use(context, f"{left.op}_compare", depth, **values)
+
+
+def _merged(context: Context, goal: Term, depth: int) -> Fact | None:
+    """A linear relation between sums over one range, from the same relation between their terms."""
+    atoms, poly = context.atoms, context.gap(goal).poly
+    sums = [term for term in (atoms.terms[atom] for atom in poly.atoms) if term.op == "sum"]
+    parts = [poly.by_power(atoms.index(term)).get(1, Poly.of(0)) for term in sums]
+    if goal.op == "lt" or len(sums) < 2 or len({term.args[1:] for term in sums}) > 1:
+        return None
+    if goal.args[0].op == goal.args[1].op == "sum" or poly != Poly.sum(
+        c * atoms.poly(t) for c, t in zip(parts, sums, strict=True)
+    ):
+        return None
+    _, a, b = sums[0].args
+    inner, index = context.inside_each(sums)
+    rows = [(atoms.term(c), term) for c, term in zip(parts, sums, strict=True)]
+    body, equations = ZERO, [use(context, "sum_zero", a=a, b=b)]
+    for c, term in rows:
+        rest = bind("lambda", index, body)
+        body = add(mul(c, instantiate(term, index)), body)
+        equations.append(use(context, "sum_linear", a=a, b=b, c=c, f=function_of(term), g=rest))
+    tests = {instantiate(term, index).args[0] if term.args[0].op == "if" else term for term in sums}
+    if len(tests) == 1:  # Expectations over one space: set the outcomes of weight zero aside at once.
+        fact = split(inner, excluded_middle(tests.pop()), node(goal.op, ZERO, body), depth)
+    else:
+        fact = inner.prove(node(goal.op, ZERO, body), depth)
+    if fact is None:
+        return None
+    total = summed(context, bind("sum", index, body, a, b), index, fact)
+    if goal.op == "eq":
+        return context.combine(goal, (1, total), *((1, each) for each in equations[1:]))
+    return context.combine(goal, (1, total), *((1, each) for each in equations))
 
 
 def _branches(context: Context, goal: Term, depth: int) -> Fact:

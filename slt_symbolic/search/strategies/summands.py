@@ -9,6 +9,7 @@ from slt_symbolic.kernel.equality import rewrite
 from slt_symbolic.kernel.fact import Fact
 from slt_symbolic.search.context import Context, attempt
 from slt_symbolic.search.conversion import with_body
+from slt_symbolic.search.guessing import closed_parts
 from slt_symbolic.search.lemmas import use
 from slt_symbolic.search.matching import abstraction
 from slt_symbolic.search.normal.sums import exchanged, function_of
@@ -24,7 +25,7 @@ def _atoms(context: Context, poly: Poly, *ops: str) -> list[Term]:
 
 
 def by_summands(context: Context, gap: Gap, depth: int) -> Fact | None:
-    """Merge the sums over one range, with or without a share of the rest, and settle the sign of each term."""
+    """Merge the sums over one range, perhaps with a share of the rest, and settle each term."""
     atoms = context.atoms
     sums = _atoms(context, gap.poly, "sum")
     for ends in list(dict.fromkeys(term.args[1:] for term in sums))[:3]:
@@ -35,7 +36,7 @@ def by_summands(context: Context, gap: Gap, depth: int) -> Fact | None:
                 parts.append((atoms.term(coefficient), term))
         if not parts:
             continue
-        inner, index, _ = [context.inside(term) for _, term in parts][0]
+        inner, index = context.inside_each([term for _, term in parts])
         body = add(*(mul(c, instantiate(term, index)) for c, term in parts))
         for share in [*(_shares(context, ends, index) if rest else ()), ZERO]:
             if share is ZERO and not context.show(rest, gap.op, depth):
@@ -43,7 +44,7 @@ def by_summands(context: Context, gap: Gap, depth: int) -> Fact | None:
             summand = add(body, mul(atoms.term(rest), share))
             op = "le" if share is ZERO and gap.op == "lt" else gap.op
             if fact := inner.prove(node(op, ZERO, summand), depth):
-                whole = context.restated(_summed(context, bind("sum", index, summand, *ends), index, fact))
+                whole = context.restated(summed(context, bind("sum", index, summand, *ends), index, fact))
                 known = [(1, whole.fact)] + [
                     (1, each.fact) for each in [context.show(rest, gap.op)] if each and share is ZERO
                 ]
@@ -63,7 +64,7 @@ def _shares(context: Context, ends: tuple[Term, ...], index: Term) -> Iterator[T
         yield inv(add(ends[1], neg(ends[0]), ONE))
 
 
-def _summed(context: Context, total: Term, index: Term, fact: Fact) -> Fact:
+def summed(context: Context, total: Term, index: Term, fact: Fact) -> Fact:
     _, a, b = total.args
     if fact.claim.op == "eq":
         return with_body(context, bind("sum", index, ZERO, a, b), index, fact)
@@ -109,7 +110,9 @@ def by_ranges(context: Context, gap: Gap, depth: int) -> Fact | None:
 def by_single_terms(context: Context, gap: Gap, depth: int) -> Fact | None:
     """An extremum is one of its terms and bounds the others; a sum of non-negative terms bounds each."""
     goal = context.formula(gap)
-    present = [part for part in subterms(goal) if not part.loose]
+    present = closed_parts(
+        goal, *(claim for claim in context.learned if claim.op in ("le", "lt", "eq") and claim.size < 70)
+    )
     extrema = [
         part for part in present if part.op in ("maximum", "minimum") and context.prove(node("defined", part))
     ]
@@ -128,7 +131,7 @@ def by_single_terms(context: Context, gap: Gap, depth: int) -> Fact | None:
     for term in extrema:
         coefficient = gap.poly.by_power(context.atoms.index(term)).get(1)
         helps = coefficient and context.show(coefficient.scaled(1 if term.op == "maximum" else -1), "le")
-        if gap.op == "eq" or not helps:
+        if term in subterms(goal) and (gap.op == "eq" or not helps):
             chosen.append(
                 attempt(
                     use, context, f"{term.op}_attained", a=term.args[1], b=term.args[2], f=function_of(term)
