@@ -66,7 +66,7 @@ def spans(text: str, file: str | None) -> Iterator[tuple[blocks.Entry, Span | No
     parsed = read(text, file)
     starts = [entry.place.line or 1 for entry in parsed]
     for entry, start, following in zip(parsed, starts, [*starts[1:], len(rows) + 1], strict=False):
-        if isinstance(entry, blocks.Import | blocks.Prose) or entry.id is None:
+        if isinstance(entry, blocks.Import | blocks.Prose | blocks.Symbol) or entry.id is None:
             yield entry, None
             continue
         own = rows[start - 1 : following - 1]

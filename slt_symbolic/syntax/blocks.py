@@ -9,7 +9,9 @@ from slt_symbolic.errors import Error
 from slt_symbolic.syntax.nodes import Binder, Interval, Law, Name, Node
 from slt_symbolic.syntax.places import NOWHERE, Place
 
-KINDS = ("theorem", "lemma", "cited", "counterexample")
+PROVABLE = ("theorem", "lemma", "example", "exercise")
+KINDS = (*PROVABLE, "cited", "counterexample")
+PROSE = ("text", "remark", "section", "example", "exercise")  # Each is followed by words in quotes.
 FORMS = ("deterministic", "tail", "confidence", "expectation")
 
 
@@ -42,9 +44,10 @@ class Value(Written):
 
 @dataclass(frozen=True)
 class Prose(Written):
-    """`text "..."`: between blocks, in a block or in a proof."""
+    """`text "..."`: between blocks, in a block or in a proof. Between blocks, any kind of `PROSE`."""
 
     prose: str
+    kind: str = "text"
 
 
 @dataclass(frozen=True)
@@ -257,7 +260,7 @@ _Line = TypeVar("_Line", bound=Written)
 
 @dataclass(frozen=True)
 class Block(Written):
-    """It has exactly one `Claim`. Only a theorem or lemma has a proof, and only a counterexample an `At`."""
+    """It has exactly one `Claim`. Only the `PROVABLE` have a proof, and only a counterexample an `At`."""
 
     kind: str
     id: str
@@ -303,4 +306,4 @@ class Broken(Written):
     error: Error
 
 
-Entry: TypeAlias = Import | Define | Prose | Block | Broken
+Entry: TypeAlias = Import | Define | Prose | Symbol | Block | Broken

@@ -75,6 +75,13 @@ def let(cursor: Cursor) -> blocks.Let:
     return blocks.Let(word, places, expression(cursor), square)
 
 
+def symbol(cursor: Cursor) -> blocks.Symbol:
+    """What follows `symbol`."""
+    word = cursor.name()
+    meaning = None if cursor.at("latex") else cursor.string("what the symbol means")
+    return blocks.Symbol(word, meaning, cursor.string("its LaTeX") if cursor.take("latex") else None)
+
+
 def value(cursor: Cursor) -> blocks.Value:
     start = cursor.position
     word = cursor.name("the name of a variable")
@@ -112,9 +119,7 @@ def _line(cursor: Cursor) -> blocks.Line:
         case "text":
             return blocks.Prose(cursor.string("the text"))
         case "symbol":
-            word = cursor.name()
-            meaning = None if cursor.at("latex") else cursor.string("what the symbol means")
-            return blocks.Symbol(word, meaning, cursor.string("its LaTeX") if cursor.take("latex") else None)
+            return symbol(cursor)
         case "integer":
             return blocks.Integers(_names(cursor, "given integer(a[i]) for i in 1..n"))
         case "function":

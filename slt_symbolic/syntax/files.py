@@ -60,7 +60,7 @@ def read(text: str, file: str | None = None) -> tuple[blocks.Entry, ...]:
 
 def _entry(rows: list[lines.Row]) -> blocks.Entry:
     keyword = rows[0][0]
-    if keyword.text in blocks.KINDS:
+    if keyword.text in blocks.KINDS and not lines.is_prose(rows[0]):
         return _block(rows)
     cursor = Cursor(lines.joined(rows))
     entry: blocks.Entry
@@ -68,12 +68,15 @@ def _entry(rows: list[lines.Row]) -> blocks.Entry:
         return _definition(cursor)
     if cursor.take("import"):
         entry = since(cursor, 0, blocks.Import(cursor.string("the path of a file")))
-    elif cursor.take("text"):
-        entry = since(cursor, 0, blocks.Prose(cursor.string("the text")))
+    elif keyword.text in blocks.PROSE:
+        cursor.advance()
+        entry = since(cursor, 0, blocks.Prose(cursor.string("the text"), keyword.text))
+    elif cursor.take("symbol"):
+        entry = since(cursor, 0, declarations.symbol(cursor))
     elif keyword.kind == "error":
         raise cursor.unexpected("a block")
     else:
-        advice = nearest(keyword.text, (*_NAMED, "import", "text"))
+        advice = nearest(keyword.text, (*_NAMED, *blocks.PROSE, "import", "symbol"))
         advice = advice or ": start one with `theorem NAME`, or a comment with `#`"
         raise keyword.place.error(f"`{short(keyword.typed)}` stands outside any block{advice}")
     cursor.end_line()
@@ -125,7 +128,7 @@ def _block(rows: list[lines.Row]) -> blocks.Block:
 
 def _proof(cursor: Cursor, kind: str) -> blocks.Proof:
     opener = cursor.advance()
-    if kind not in ("theorem", "lemma"):
+    if kind not in blocks.PROVABLE:
         raise opener.place.error(f"a {kind} block has no proof: remove it, or make this a `theorem`")
     cursor.end_line()
     proof = proofs.items(cursor)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from slt_symbolic.syntax.blocks import KINDS
+from slt_symbolic.syntax.blocks import KINDS, PROSE
 from slt_symbolic.syntax.nodes import RELATIONS
 from slt_symbolic.syntax.tokens import Token
 
@@ -46,7 +46,17 @@ def _rows(tokens: Iterable[Token]) -> Iterator[Row]:
 
 
 def _starts_entry(row: Row) -> bool:
-    return row[0].text in (*KINDS, "define", "quantity", "import") and _is_operand(row[1])
+    is_opener = row[0].text in (*KINDS, "define", "quantity", "import") and _is_operand(row[1])
+    return is_opener and not is_prose(row)
+
+
+def is_prose(row: Row) -> bool:
+    return row[0].text in PROSE and row[1].kind == "string"
+
+
+def _is_one_line(row: Row) -> bool:
+    """Whether this line is a whole entry, if it stands outside a block."""
+    return is_prose(row) or (row[0].text in ("text", "symbol") and _is_operand(row[1]))
 
 
 def is_end(row: Row) -> bool:
@@ -58,11 +68,11 @@ def entries(tokens: Iterable[Token]) -> Iterator[list[Row]]:
     rows: list[Row] = []
     for row in _rows(tokens):
         is_definition = bool(rows) and rows[0][0].text in ("define", "quantity")
-        if rows and (_starts_entry(row) or (is_definition and row[0].text == "text" and _is_operand(row[1]))):
+        if rows and (_starts_entry(row) or (is_definition and _is_one_line(row))):
             yield rows
             rows = []
         rows.append(row)
-        if is_end(row) or rows[0][0].text in ("import", "text"):
+        if is_end(row) or rows[0][0].text in ("import", "text") or _is_one_line(rows[0]):
             yield rows
             rows = []
     if rows:
