@@ -26,7 +26,7 @@ def _verdict(text):
 
 
 def refuted(text, at=None):
-    """Whether the kernel confirms an instance that breaks a statement: this one, or one that is searched for."""
+    """Whether the kernel confirms an instance that breaks a statement: this one, or one it is led to."""
     if at is None:
         return _verdict(f"cited wrong\n{text}\nend") == "refuted"
     return _verdict(f"counterexample wrong\n{text}\n  at {at}\nend") == "proved"
