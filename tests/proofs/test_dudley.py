@@ -77,8 +77,8 @@ def evaluable(text):
 
 @pytest.mark.parametrize("id", FURTHER)
 def test_proved_without_citations(id):
-    result = catalogue()[id].result
-    assert (result.verdict, list(result.cites)) == ("proved", [])
+    theorem = catalogue()[id]
+    assert (theorem.verdict, list(theorem.cites)) == ("proved", [])
 
 
 @pytest.mark.parametrize(
