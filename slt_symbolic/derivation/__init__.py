@@ -4,8 +4,8 @@ from slt_symbolic.derivation.claims import decide_claim, environment, replay_cla
 from slt_symbolic.derivation.explanation import explain
 from slt_symbolic.derivation.files import check_text
 from slt_symbolic.derivation.results import Limits, Result, Theorem
-from slt_symbolic.derivation.texts import read_text
 from slt_symbolic.derivation.theorems import catalogue, catalogue_files, load
+from slt_symbolic.syntax.texts import read_text
 
 __all__ = [
     "Limits",

@@ -11,11 +11,11 @@ from slt_symbolic.derivation.entries import DEFINING, BrokenEntry, Entry, Shelf,
 from slt_symbolic.derivation.results import UNLIMITED, Limits, Result
 from slt_symbolic.derivation.searches import Turns
 from slt_symbolic.derivation.shipped import Catalogue, built_in
-from slt_symbolic.derivation.texts import MOST_BYTES, TOO_LARGE, read_text
 from slt_symbolic.errors import Error, ReadError
 from slt_symbolic.syntax import blocks as syntax
 from slt_symbolic.syntax import deep_recursion
 from slt_symbolic.syntax.places import short
+from slt_symbolic.syntax.texts import MOST_BYTES, TOO_LARGE, read_text
 
 _MOST_NESTED_IMPORTS = 50
 

@@ -24,9 +24,9 @@ from slt_symbolic.derivation.entries import (
 )
 from slt_symbolic.derivation.results import UNLIMITED
 from slt_symbolic.derivation.searches import Turns
-from slt_symbolic.derivation.texts import read_text
 from slt_symbolic.errors import Error
 from slt_symbolic.syntax import blocks as syntax
+from slt_symbolic.syntax.texts import read_text
 
 
 class Chapter:

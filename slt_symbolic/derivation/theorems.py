@@ -12,9 +12,9 @@ from slt_symbolic.derivation.files import Document
 from slt_symbolic.derivation.results import UNLIMITED, Limits, Theorem
 from slt_symbolic.derivation.searches import Turns
 from slt_symbolic.derivation.shipped import built_in
-from slt_symbolic.derivation.texts import read_text
 from slt_symbolic.errors import Error
 from slt_symbolic.syntax import blocks, deep_recursion
+from slt_symbolic.syntax.texts import read_text
 from slt_symbolic.syntax.tokens import tokens
 
 

@@ -12,28 +12,15 @@ from slt_symbolic.syntax.declarations import since
 from slt_symbolic.syntax.expressions import expression
 from slt_symbolic.syntax.nesting import deep_recursion
 from slt_symbolic.syntax.places import nearest, short
+from slt_symbolic.syntax.texts import read_text
 from slt_symbolic.syntax.tokens import tokens
 
-_MOST_BYTES = 10_000_000
 _NAMED = (*blocks.KINDS, "define", "quantity")
 
 
 def read_file(path: str | Path) -> tuple[blocks.Entry, ...]:
     """The entries of a file. It raises `ReadError` only where the file as a whole cannot be read."""
-    file = str(path)
-    try:
-        with open(path, "rb") as stream:
-            content = stream.read(_MOST_BYTES + 1)
-    except OSError as error:
-        raise ReadError(f"cannot read this file: {error.strerror}", file) from error
-    if len(content) > _MOST_BYTES:
-        raise ReadError("this file is larger than 10 MB: split it, and use `import`", file)
-    try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise ReadError("this file is not UTF-8: save it again with that encoding", file, line) from error
-    return read(text, file)
+    return read(read_text(path), str(path))
 
 
 @deep_recursion()

@@ -90,7 +90,7 @@ def test_unreadable_files_are_refused(content, message, tmp_path):
     path.write_bytes(content)
     with pytest.raises(ReadError, match=message):
         read_file(path)
-    with pytest.raises(ReadError, match="cannot read"):
+    with pytest.raises(ReadError, match="no such file"):
         read_file(tmp_path / "missing.slt")
 
 
