@@ -158,14 +158,19 @@ def integral(scope: Scope, term: Term) -> Known:
     if backwards:
         a, b = b, a
     if not a.upper < b.lower:
-        inside = scope.where(x, hull(a, b))
+        inside = scope.where(x, _reals(hull(a, b)))
         width = LINE if any(end.op in _INFINITE for end in ends) else sub(last.value, first.value)
-        return Known(defined and (inside[continuous].value or None), mul(width, inside[body].value))
+        return Known(defined and (inside[continuous].value or None), _reals(mul(width, inside[body].value)))
     sure, area = _area(scope, term, a.upper, b.lower)
     for end in (a, b):
         if end.lower is not end.upper:
             # Only some part of the enclosure of an end belongs to the range.
-            inside = scope.where(x, end)
+            inside = scope.where(x, _reals(end))
             area = add(area, mul(meet(sub(end, end), HALF_LINE), inside[body].value))
             sure = every([sure, inside[continuous].value or None])
-    return Known(every([defined, sure]), neg(area) if backwards else area)
+    return Known(every([defined, sure]), _reals(neg(area) if backwards else area))
+
+
+def _reals(interval: Interval) -> Interval:
+    """All the numbers of the interval. Between integer ends, the variable of integration is no integer."""
+    return interval._replace(whole=False)

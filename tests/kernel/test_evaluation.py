@@ -13,7 +13,22 @@ from slt_symbolic.kernel.evaluation import enclosure, evaluate, truth
 from slt_symbolic.kernel.fact import Rejected
 from slt_symbolic.kernel.logic import assume
 from slt_symbolic.terms.binding import bind, substitute
-from slt_symbolic.terms.build import ONE, ZERO, add, apply, call, defined, eq, le, lt, mul, number, variable
+from slt_symbolic.terms.build import (
+    ONE,
+    ZERO,
+    add,
+    apply,
+    call,
+    defined,
+    eq,
+    integer,
+    le,
+    lt,
+    mul,
+    number,
+    power,
+    variable,
+)
 from slt_symbolic.terms.core import FUNCTIONS, NUMBER, make
 from slt_symbolic.terms.reading import read
 from tests import oracle
@@ -136,6 +151,9 @@ def test_integrals_and_derivatives_agree_with_the_oracle(body, lower, upper):
         *("not defined(integral(1/(3*x - 1), x, 0, 1))", "not defined(integral(sqrt(x), x, -1, 1))"),
         *("not integral(1/x, x, 0, 1) <= 4", "not integral(exp(-x), x, 0, inf) <= 9/10"),
         *("not series(1/i, i, 1) < 3", "not defined(series(2^i, i, 0))"),
+        *("not defined(sum(1/(i - 2), i, 1, 3))", "not defined(sum(log(-i), i, 1, 10^12))"),
+        *("not defined(series(1/i^2, i, 1/2))", "not defined(series(1/i^2, i, -1))"),
+        *("not defined(integral(log(x), x, -2, -1))", "not integer(2^(-10^9))", "0 < exp(-10^9)"),
         *("5 < 10^10^10", "integer(10^10^10)", "10^100 < factorial(10^9)", "5 < exp(exp(exp(100)))"),
         *("sum(1/i, i, 1, 10^12) <= 10^12", "0 <= binomial(10^100, 10^50)"),
     ],
@@ -160,6 +178,9 @@ def test_true_formulas_are_concluded(text):
             "forall(implies(within(i, 1, x), i < 5), i)",
             "defined(forall(implies(within(i, 1/x, 0), 0 < 1), i))",
         ),
+        *("least(x < i, i) == 0", "defined(least(x < i, i))", "series(1/2^i, i, floor(x)) < 3"),
+        *("binomial(floor(abs(x)), 1) < 2", "binom_inv(floor(abs(x)) + 1, 0, 1/2) < 1/2"),
+        *("defined(integral(1/(x - 2^300*pi), x, 2^300*pi - 1, 2^300*pi + 1))", "0 < 1/(0*x + sin(pi))"),
         *("sum(1/i, i, 1, 10^12) <= 100", "integer(exp(exp(exp(100))))", "sin(10^10^10) < 0"),
         *("0 < sum(sum(sin(i*j), j, 1, 9999), i, 1, 9999)", "binom_cdf(10^30, 10^29, 1/10) < 1/3"),
     ],
@@ -184,6 +205,74 @@ def test_what_enclosures_cannot_settle_stays_open(text):
 )
 def test_enclosures_over_boxes_are_tight(text, ends, expected):
     assert enclosure(read(text), 64, _box(x=ends)) == tuple(map(fmpq, expected))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        # Each has integer ends or an integer integrand, and a value that is no integer.
+        "integral(x, x, 1, floor(sqrt(2)^2))",
+        "integral(x, x, floor(sqrt(2)^2), 1)",
+        "integral(x, x, 0, floor(sqrt(2)^2) + 1)",
+        "integral(floor(x^2), x, 0, 2)",
+        "integral(floor(2*x), x, 0, 1)",
+        "integral(x - floor(x), x, 1, floor(sqrt(2)^2))",
+    ],
+)
+@pytest.mark.parametrize("precision", [8, 24])
+def test_an_integral_is_not_taken_for_an_integer(text, precision):
+    assert not truth(read(f"integer({text})"), precision)
+
+
+@pytest.mark.parametrize(("lower", "upper", "length"), [("1", "K", 1), ("0", "K", 2), ("-K", "0", 2)])
+def test_the_variable_of_integration_is_not_taken_for_an_integer(lower, upper, length):
+    # K is 2, but is only known to be 1 or 2. The integrand is 1 except at the integers.
+    ends = [read(end.replace("K", "floor(sqrt(2)^2)")) for end in (lower, upper)]
+    gaps = bind("integral", X, make("if", (integer(X), ZERO, ONE)), *ends)
+    assert truth(eq(gaps, number(length)), 24) is not False
+
+
+@seeded(150)
+@given(terms_of(_OPERATORS, 2) | terms(2), _boxes())
+def test_only_integers_are_taken_for_integers(term, boxed):
+    rounded = substitute(term, {X: read("floor(x)"), Y: read("ceil(y)")})
+    answer = oracle.holds(integer(rounded), {**boxed[1], F: function("1 - x")})
+    assert {truth(integer(rounded), 20, boxed[0]), answer} != {True, False}
+
+
+@pytest.mark.parametrize("text", ["sum(i, i, 1, 100) == 5050", "0 < binom_inv(9, 2, 1/2)"])
+def test_work_that_runs_out_leaves_the_answer_open(text):
+    assert (truth(read(text), 24), truth(read(text), 24, work=20)) == (True, None)
+
+
+def test_a_term_of_the_wrong_kind_gets_no_answer():
+    loose = make("bound", (), (0, NUMBER))
+    assert [truth(ONE, 24), truth(le(loose, loose), 24), truth(le(ZERO, ONE), 7)] == [None] * 3
+    assert [enclosure(le(ZERO, ONE), 24), enclosure(loose, 24), enclosure(read("1/x"), 24)] == [None] * 3
+
+
+def test_a_derivative_or_integrand_beyond_the_table_is_unknown():
+    wide = add(*[power(X, k) for k in range(2, 4000)])
+    for body in (wide, read("floor(x)")):
+        assert truth(defined(bind("diff", X, body, ZERO)), 8) is None
+    assert truth(defined(bind("integral", X, wide, ZERO, ONE)), 8, work=50_000) is None
+    assert truth(defined(read("integral(floor(x), x, 0, 2)")), 8) is None
+
+
+def test_bounds_beyond_a_modest_size_are_rounded_outwards():
+    assert enclosure(read("exp(10^6)"), 24) == (fmpq(2) ** 4096, None)
+    assert enclosure(read("exp(-10^6)"), 24) == (0, fmpq(2) ** -4096)
+
+
+def test_a_rational_that_is_too_long_is_rounded_and_stays_an_integer():
+    long = number(fmpq(3) ** 50_000)
+    assert truth(integer(long), 24)
+    assert truth(lt(long, add(long, ONE)), 24) is None
+
+
+def test_bounds_that_contradict_each_other_stay_hypotheses():
+    bounds = [assume(read(text)) for text in ("2 <= x", "x <= 1")]
+    assert evaluate(read("x == 2"), 24, *bounds).hypotheses == {bound.claim for bound in bounds}
 
 
 def test_an_integer_between_bounds_that_are_not_integers():
