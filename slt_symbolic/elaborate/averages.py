@@ -82,6 +82,7 @@ def average(node: nodes.Average | nodes.WithProbability, scope: Scope, reader: R
     if node.operator == "P":
         body = indicator(body)
     sources = sources or _mentioned(node, body, scope)
+    _require_no_hidden_source(node, body, scope)
     _require_no_random_parameter(node, body, sources, scope)
     _require_laws_outside(node, body, sources, scope)
     mean = spaces.expectation(body, sources)
@@ -103,6 +104,18 @@ def _mentioned(node: nodes.Average, body: Draft, scope: Scope) -> list[Source]:
         advice = f"declare what is random, or name the source, as in `{named}`"
         raise node.place.error(f"nothing in `{short(node)}` is random: {advice}")
     return sources
+
+
+def _require_no_hidden_source(node: nodes.Average, body: Draft, scope: Scope) -> None:
+    """After `random h ~ Q` and `let L = loss[h]`, the new h of `E[L, h ~ Q]` would leave L random."""
+    for draw in node.over:
+        _, hidden = scope.declared.source_of.get(draw.name, (None, None))
+        if draw.law and hidden and hidden in spaces.sources_in(scope, body):
+            shown = short(draw.name)
+            advice = f"write `{node.operator}[..., {shown}]` to average over that, or draw another name"
+            raise draw.place.error(
+                f"this draws a new `{shown}`, but the body holds the declared one: {advice}"
+            )
 
 
 def _require_no_random_parameter(

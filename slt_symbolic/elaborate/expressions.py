@@ -183,7 +183,7 @@ def _binding(node: Node, scope: Scope) -> Draft:
         case nodes.Quantified(quantifier, binders, body):
             return _quantified(quantifier, binders, body, scope)
         case nodes.For(body, binders):
-            return _quantified("forall", binders, body, scope)
+            return _quantified("forall", binders, body, scope, _open_ended(body))
         case nodes.Ranged("integral", body, nodes.Binder(name, nodes.Interval(lower, upper))):
             return _integral(body, nodes.Binder(name, place=node.place), lower, upper, scope)
         case nodes.Ranged("sum", body, nodes.Binder(name, nodes.Interval(lower, nodes.Name("inf")))):
@@ -195,15 +195,46 @@ def _binding(node: Node, scope: Scope) -> Draft:
         case nodes.Least(body, name):
             return _over_number("least", nodes.Binder(name, place=node.place), body, scope)
         case nodes.Derivative():
-            return _derivative(node, scope)
+            return _varying(_derivative(node, scope), node, scope)
     raise node.place.error(f"`{short(node)}` is not a term or a formula")
 
 
-def _quantified(quantifier: str, binders: Sequence[nodes.Binder], body: Node, scope: Scope) -> Draft:
-    introduced = []
-    for binder in binders:
-        introduced.append(introduce(binder, scope, scope.local))
-        scope = introduced[-1].scope
+def introduce_all(
+    binders: Sequence[nodes.Binder], scope: Scope, inner: Sequence[nodes.Binder] = ()
+) -> tuple[list[Introduced], Scope]:
+    """A range may not mention a name that is bound further in: it would silently be another variable."""
+    found = []
+    for position, binder in enumerate(binders):
+        each = introduce(binder, scope, scope.local)
+        for later in (*binders[position + 1 :], *inner):
+            meaning = scope.meaning(later.name)
+            if isinstance(meaning, Draft) and any(meaning in end.free for end in each.ends):
+                first, second = short(later.name), short(binder.name)
+                advice = f"bind `{first}` first, as in `for {first} in 1..n, {second} in 1..{first}`"
+                raise binder.place.error(f"the range of `{second}` lies outside that of `{first}`: {advice}")
+        found.append(each)
+        scope = each.scope
+    return found, scope
+
+
+def _open_ended(node: Node) -> tuple[nodes.Binder, ...]:
+    """The binders whose bodies run to the end of a formula, and so seem to cover a `for` behind it."""
+    match node:
+        case nodes.Quantified(_, binders, body):
+            return (*binders, *_open_ended(body))
+        case nodes.Connective(_, (*_, last)) | nodes.Not(last):
+            return _open_ended(last)
+    return ()
+
+
+def _quantified(
+    quantifier: str,
+    binders: Sequence[nodes.Binder],
+    body: Node,
+    scope: Scope,
+    inner: Sequence[nodes.Binder] = (),
+) -> Draft:
+    introduced, scope = introduce_all(binders, scope, inner)
     formula = checked(body, TRUTH, scope)
     close = drafts.forall if quantifier == "forall" else drafts.exists
     for each in reversed(introduced):
@@ -248,6 +279,15 @@ def _derivative(node: nodes.Derivative, scope: Scope) -> Draft:
     require_sort(variable, NUMBER, name)
     body = checked(node.body, NUMBER, scope)
     return drafts.binder("diff", variable, body, checked(node.point or name, NUMBER, scope))
+
+
+def _varying(derivative: Draft, node: nodes.Derivative, scope: Scope) -> Draft:
+    """Nothing is captured, so after `let slope(y) = diff(y, x)` the term `slope(x^2)` would be 0."""
+    held = derivative.args[0].free
+    if derivative.data not in held and not held.isdisjoint(scope.parameters):
+        advice = "a parameter is a constant, so write the derivative out where it is used"
+        raise node.place.error(f"nothing in `{short(node.body)}` depends on `{short(node.name)}`: {advice}")
+    return derivative
 
 
 READER = averages.Reader(checked, indexed)

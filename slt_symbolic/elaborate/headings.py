@@ -16,7 +16,7 @@ from slt_symbolic.syntax import blocks, deep_recursion, nodes
 from slt_symbolic.syntax.places import nearest, short
 from slt_symbolic.terms import build
 from slt_symbolic.terms.binding import substitute, subterms
-from slt_symbolic.terms.core import BINDERS, Term
+from slt_symbolic.terms.core import BINDERS, TRUTH, Term
 from slt_symbolic.terms.statement import Statement, asserted
 
 NOT_IN_STATEMENT = "the statement has no such variable"
@@ -72,9 +72,9 @@ def opened(block: blocks.Block, environment: Environment) -> Opened:
                 case blocks.Integers(names):
                     givens += [(whole_number(each, scope), line) for each in names]
                 case blocks.Given():
-                    givens.append((_almost_surely(formula(line.formula, scope), scope), line))
+                    givens.append((_almost_surely(_stated(line.formula, scope), scope), line))
                 case blocks.Claim():
-                    claim = formula(line.formula, scope)
+                    claim = _stated(line.formula, scope)
                 case blocks.DeclaredLaw() | blocks.Random():
                     found = randomness.declare(line, scope)
                     givens += [(_almost_surely(each, scope), line) for each in found.givens]
@@ -107,6 +107,27 @@ def opened(block: blocks.Block, environment: Environment) -> Opened:
             finite_spaces=scope.declared.finite_spaces,
         )
     return Opened(result, scope, claim, _labels(givens))
+
+
+def _stated(node: nodes.Node, scope: Scope) -> Draft:
+    """Read at each outcome, `exists c: X == c` holds of any X, and yet it seems to say that X is constant."""
+    stated = formula(node, scope)
+    waiting, seen = [stated], set()
+    while waiting:
+        part = waiting.pop()
+        if part in seen or part.sort != TRUTH or not spaces.sources_in(scope, part):
+            continue
+        seen.add(part)
+        if part.op == "exists" and not _has_range(part):
+            advice = "write `exists c: P[...] == 1` for one value, or `P[exists c: ...] == 1` for one each"
+            raise node.place.error(f"it is unclear whether `exists` may depend on the outcome: {advice}")
+        waiting += part.args
+    return stated
+
+
+def _has_range(exists: Draft) -> bool:
+    body = exists.args[0]
+    return body.op == "and" and body.args[0].op == "within"
 
 
 def _almost_surely(body: Draft, scope: Scope) -> Draft:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from slt_symbolic.elaborate import drafts, spaces
 from slt_symbolic.elaborate.averages import law_name
-from slt_symbolic.elaborate.drafts import Draft
-from slt_symbolic.elaborate.expressions import READER, Introduced, introduce
+from slt_symbolic.elaborate.drafts import Draft, finish
+from slt_symbolic.elaborate.expressions import READER, Introduced, introduce_all
 from slt_symbolic.elaborate.names import require_sort
 from slt_symbolic.elaborate.results import RandomVariable
 from slt_symbolic.elaborate.scope import Abbreviation, Scope, Source
@@ -54,23 +54,19 @@ def _is_law(
     return _counts(size, 1, outside, scope, place) + givens
 
 
-def _introduced(binders: Sequence[nodes.Binder], scope: Scope) -> tuple[list[Introduced], Scope]:
-    found = []
-    for binder in binders:
-        found.append(introduce(binder, scope, scope.local))
-        scope = found[-1].scope
-    return found, scope
-
-
 def _law(line: blocks.DeclaredLaw, scope: Scope) -> Randomness:
     name = law_name(line.weights)
     if not name or name in nodes.AVERAGES:
         advice = "a law is a family such as `Q` or `p[i]`, and `E`, `P` and `Var` are taken"
         raise line.weights.place.error(f"`{short(line.weights)}` cannot be declared a law: {advice}")
-    outside, inner = _introduced(line.binders, scope)
+    outside, inner = introduce_all(line.binders, scope)
     law = nodes.Law(line.weights, line.support, place=line.place)
     size = READER.size(law, inner)
     givens = _is_law(lambda value: READER.weight(law, value, inner), size, outside, scope, line.place)
+    # A draw finds its size by the name alone, so `Q[1]` and `Q[2]` cannot have different ones.
+    if name in scope.declared.laws and finish(scope.declared.laws[name][1]) is not finish(size):
+        advice = "use one range for both, or another name"
+        raise line.place.error(f"`{short(name)}` is already a law on another range: {advice}")
     scope.declared.laws[name] = (scope.meaning(name), size)
     return Randomness(givens)
 
@@ -121,11 +117,11 @@ def _arbitrary(
 
 def _common(line: blocks.Random, scope: Scope) -> tuple[Source, Randomness]:
     found = Randomness()
+    size = _variable(_COMMON, NUMBER, scope, line.place)  # First, so that no other source has this name.
     source = next(
         (each for each in scope.declared.sources if each.outcome.data == f"{_COMMON}.outcome"), None
     )
     if source is None:
-        size = _variable(_COMMON, NUMBER, scope, line.place)
         law = _variable("prob", (NUMBER, NUMBER), scope, line.place)
         outcome = drafts.variable(f"{_COMMON}.outcome", NUMBER)
         source = Source(line.names[0].name, outcome, size, drafts.node("apply", NUMBER, law, outcome))
@@ -133,7 +129,7 @@ def _common(line: blocks.Random, scope: Scope) -> tuple[Source, Randomness]:
             lambda value: drafts.node("apply", NUMBER, law, value), size, (), scope, line.place
         )
         scope.declared.laws["prob"] = (law, size)
-    _introduced(line.binders, scope)  # The range only informs the reader, but its names must make sense.
+    introduce_all(line.binders, scope)  # The range only informs the reader, but its names must make sense.
     for shape in line.names:
         indices = tuple(scope.local(index, Unknown()) for index in shape.indices)
         body = _arbitrary(line, shape.name, indices, source.outcome, scope)
@@ -165,7 +161,7 @@ def _product(line: blocks.Random, scope: Scope) -> tuple[Source, Randomness]:
     if line.kind == "signs":
         source, found.names[name] = spaces.sign_space(name, outcome, length, scope, line.place)
         return source, found
-    outside, inner = _introduced(line.binders, scope)
+    outside, inner = introduce_all(line.binders, scope)
     index = outside[0].variable
     if line.law:
         law, size = line.law, READER.size(line.law, inner)

@@ -148,6 +148,15 @@ def test_a_definition_passes_on_its_limit_to_finite_spaces():
         ("law D on 1..m;random S[i] ~ D for i in 1..n;claim n > 0", "independent"),
         ("random X, Y, independent;claim X > 0", "members of a family"),
         ("random X[i], Y[i] for i in 1..n, independent;claim n > 0", "one family"),
+        ("law Q[1] on 1..3;law Q[2] on 1..2;claim E[1, h ~ Q[1]] == 1", "a law on another range"),
+        ("signs Omega[i] for i in 1..1;random X;claim E[X*Omega[1]] == 0", "needs the name `Omega`"),
+        ("law Q on 1..N;random h ~ Q;let L = loss[h];claim E[L, h ~ Q] == L", "draws a new `h`"),
+        (f"{POSTERIOR};claim E[h, S ~ D^n] > 0", "draws a new `S`"),
+        ("random X;claim exists c: X == c", "may depend on the outcome"),
+        ("random X;given n > 0 => exists integer k: X == k;claim n > 0", "may depend on the outcome"),
+        ("law p[i, j] on 1..m for i in 1..j, j in 1..n;claim n > 0", "bind `j` first"),
+        ("let slope(y) = diff(y, x);claim slope(x^2) == 0", "a parameter is a constant"),
+        ("let slope(y) = diff(y, x, 1);claim slope(x^2) == 0", "a parameter is a constant"),
         ("let prob = 1;random X;claim X > 0", "needs the name `prob`"),
         (f"{POSTERIOR};claim E[h*S[1], S] > 0", "the law of `h` depends on `S`"),
         (f"{POSTERIOR};claim E[h, h, S] > 0", "the law of `h` depends on `S`"),
@@ -164,6 +173,22 @@ def test_a_definition_passes_on_its_limit_to_finite_spaces():
 def test_misuse_is_refused(lines, advice):
     with pytest.raises(ReadError, match=re.escape(advice)):
         theorem(lines, f"{MARKOV};{SUMS}")
+
+
+@pytest.mark.parametrize(
+    ("lines", "variables"),
+    [
+        ("law Q[1] on 1..N + 1;law Q[2] on 1..N + 1;claim E[1, h ~ Q[1]] == 1", "N Q"),
+        ("law Q on 1..N;random h ~ Q;claim E[h, h ~ Q] == E[h]", "N Q"),
+        ("event A[j];claim exists j in 1..N: A[j]", "A N Omega prob"),
+        ("random X;claim exists c: P[X == c] > 0", "Omega X prob"),
+        ("random X;claim P[exists c: X == c] == 1", "Omega X prob"),
+        ("let slope(y) = diff(y*x, x);claim slope(2) == 2", "x"),
+        ("claim i <= j for j in 1..n, i in 1..j", "n"),
+    ],
+)
+def test_the_clear_neighbours_of_what_is_refused_are_read(lines, variables):
+    assert [name.data[0] for name in theorem(lines).statement.variables] == variables.split()
 
 
 def values(lines):
