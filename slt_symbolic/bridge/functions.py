@@ -5,36 +5,104 @@ from __future__ import annotations
 from typing import Any
 
 import sympy
+from sympy.core.function import ArgumentIndexError
+
+from slt_symbolic.bridge import lambdified
 
 
-class kl(sympy.Function):
+class _Certified(sympy.Function):
+    """`evalf` and `lambdify` take their numbers from enclosures."""
+
+    def _eval_evalf(self, prec: int) -> Any:
+        return lambdified.evalf(self, prec)
+
+    def _eval_is_real(self) -> bool | None:
+        return True if all(argument.is_real for argument in self.args) else None
+
+    def _mpmathcode(self, printer: Any) -> str:
+        return lambdified.code(printer, "at_precision", repr(type(self).__name__), *self.args)
+
+    def _numpycode(self, printer: Any) -> str:
+        return lambdified.code(printer, "on_arrays", repr(type(self).__name__), *self.args)
+
+    _pythoncode = _numpycode
+
+
+class kl(_Certified):
     """`kl(p, q)`: the relative entropy of a coin of bias p to one of bias q."""
 
     nargs = 2
 
+    def fdiff(self, argindex: int = 1) -> Any:
+        p, q = self.args
+        return sympy.log(p / q) - sympy.log((1 - p) / (1 - q)) if argindex == 1 else (q - p) / (q * (1 - q))
 
-class kl_inv(sympy.Function):
+
+class _Inverse(_Certified):
+    """A root q of kl(p, q) == c, with the derivatives of the implicit function theorem."""
+
+    nargs = 2
+    latex_name = ""
+
+    def fdiff(self, argindex: int = 1) -> Any:
+        p, q = self.args[0], self
+        in_c = q * (1 - q) / (q - p)
+        return in_c if argindex == 2 else in_c * (sympy.log(q / p) - sympy.log((1 - q) / (1 - p)))
+
+    def _latex(self, printer: Any, exp: str | None = None) -> str:
+        return _typeset(printer, self.latex_name, self.args, exp)
+
+
+class kl_inv(_Inverse):
     """`kl_inv(p, c)`: the largest q in [p, 1] with kl(p, q) <= c."""
 
-    nargs = 2
+    latex_name = r"\operatorname{kl}^{-1}"
 
 
-class kl_inv_lower(sympy.Function):
+class kl_inv_lower(_Inverse):
     """`kl_inv_lower(p, c)`: the least q in [0, p] with kl(p, q) <= c."""
 
-    nargs = 2
+    latex_name = r"\operatorname{kl}_{-}^{-1}"
 
 
-class binom_cdf(sympy.Function):
+class binom_cdf(_Certified):
     """`binom_cdf(m, k, p)`: the chance of at most k successes in m trials."""
 
     nargs = 3
 
+    def fdiff(self, argindex: int = 3) -> Any:
+        if argindex != 3:
+            raise ArgumentIndexError(self, argindex)
+        m, k, p = self.args
+        return sympy.Piecewise((0, sympy.Eq(k, m)), (_cdf_slope(m, k, p), True))
 
-class binom_inv(sympy.Function):
+    def _latex(self, printer: Any, exp: str | None = None) -> str:
+        return _typeset(printer, r"\operatorname{Bin}", self.args, exp)
+
+
+class binom_inv(_Certified):
     """`binom_inv(m, k, delta)`: the largest p in [0, 1] with binom_cdf(m, k, p) >= delta."""
 
     nargs = 3
+
+    def fdiff(self, argindex: int = 3) -> Any:
+        if argindex != 3:
+            raise ArgumentIndexError(self, argindex)
+        m, k, _ = self.args
+        return sympy.Piecewise((0, sympy.Eq(k, m)), (1 / _cdf_slope(m, k, self), True))
+
+    def _latex(self, printer: Any, exp: str | None = None) -> str:
+        return _typeset(printer, r"\operatorname{Bin}^{-1}", self.args, exp)
+
+
+def _cdf_slope(m: Any, k: Any, p: Any) -> Any:
+    """For k < m, the derivatives of the terms telescope to this one."""
+    return -(m - k) * sympy.binomial(m, k) * p**k * (1 - p) ** (m - k - 1)
+
+
+def _typeset(printer: Any, name: str, arguments: tuple[Any, ...], exponent: str | None) -> str:
+    call = rf"{name}\left({', '.join(map(printer._print, arguments))}\right)"
+    return call if exponent is None else f"{{{call}}}^{{{exponent}}}"
 
 
 # Each pair has the same value wherever the language's function is defined.

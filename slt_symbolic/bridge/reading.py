@@ -16,7 +16,7 @@ import sympy
 from flint import fmpz
 from sympy.core.function import AppliedUndef
 
-from slt_symbolic.bridge import functions, variables
+from slt_symbolic.bridge import functions, numerical, variables
 from slt_symbolic.bridge.variables import Variable
 from slt_symbolic.errors import ReadError
 from slt_symbolic.syntax import deep_recursion, nodes
@@ -75,7 +75,7 @@ def _term(expression: Any, scope: _Scope) -> Node:
     if scope.depth > DEEPEST:
         raise ReadError(f"this expression is nested more than {DEEPEST} deep: prove it in parts")
     scope = replace(scope, depth=scope.depth + 1)
-    kind, arguments = type(expression), expression.args
+    kind, arguments = numerical.kind(expression), expression.args
     if isinstance(expression, sympy.Rational):
         return _fraction(expression.p, expression.q)
     if kind is sympy.Float:
@@ -110,7 +110,7 @@ def _refusal(expression: Any, advice: str = "rewrite it with the functions of th
 
 
 def _operation(expression: Any, scope: _Scope) -> Node:
-    kind, arguments = type(expression), expression.args
+    kind, arguments = numerical.kind(expression), expression.args
     if kind in _RELATIONS:
         return nodes.Comparison(_terms(arguments, scope), (_RELATIONS[kind],))
     if kind is sympy.And or kind is sympy.Or:
