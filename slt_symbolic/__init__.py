@@ -23,7 +23,11 @@ if TYPE_CHECKING:
         theorems,
         to_sympy,
     )
-    from slt_symbolic.derivation.results import Result, Theorem
+    from slt_symbolic._numbers import Uncertain, Undefined, enclose, evaluate, evaluator
+    from slt_symbolic._risk import RiskCertificate, risk_certificate
+    from slt_symbolic._typesetting import latex, load_ipython_extension
+    from slt_symbolic.derivation.results import Result
+    from slt_symbolic.symbolic.theorems import Theorem
 
 __version__ = "0.1.0"
 __all__ = [
@@ -31,14 +35,23 @@ __all__ = [
     "Error",
     "ReadError",
     "Result",
+    "RiskCertificate",
     "Theorem",
+    "Uncertain",
+    "Undefined",
     "__version__",
     "check",
+    "enclose",
+    "evaluate",
+    "evaluator",
     "from_sympy",
+    "latex",
     "load",
+    "load_ipython_extension",
     "parse",
     "prove",
     "replay",
+    "risk_certificate",
     "theorem",
     "theorems",
     "to_sympy",
@@ -50,7 +63,10 @@ if not TYPE_CHECKING:  # A type checker would take every misspelt name for a goo
         """Import a public name when it is first used."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        home = "derivation.results" if name in ("Result", "Theorem") else "_api"
+        home = {"Result": "derivation.results", "Theorem": "symbolic.theorems"}.get(name, "_api")
+        home = "_typesetting" if name in ("latex", "load_ipython_extension") else home
+        home = "_numbers" if name in ("enclose", "evaluate", "evaluator", "Uncertain", "Undefined") else home
+        home = "_risk" if name in ("risk_certificate", "RiskCertificate") else home
         return getattr(import_module(f"{__name__}.{home}"), name)
 
     def __dir__() -> list[str]:

@@ -1,1 +1,5 @@
-"""Quick numerical values. Nothing here is trusted: it guides the search, and the kernel has the last word."""
+"""Numerical values. No verdict rests on them.
+
+`certified` gives users' numbers, from the enclosures of `rigorous`. The other modules give the quick estimates
+that guide the search.
+"""
