@@ -9,13 +9,14 @@ from random import Random
 
 from slt_symbolic.instances.clauses import Clause, Constraint, clauses, constraints, spine, unknowns
 from slt_symbolic.instances.solving import roots, vertex
-from slt_symbolic.terms.binding import substitute, subterms
+from slt_symbolic.terms.binding import substitute, subterms, unfolded
 from slt_symbolic.terms.build import ONE, ZERO, inv, sub
 from slt_symbolic.terms.core import NUMBER, RANGED, RELATIONS, Sort, Term
 from slt_symbolic.terms.statement import Statement
 
 _MOST_TO_ARRANGE = 40
 _MOST_PARTS = 300
+_MOST_UNFOLDED = 5000
 
 
 class Plan:
@@ -56,7 +57,16 @@ class Plan:
                 return
         subjects = [name for name in clause.variables if name not in clause.context] or clause.variables
         last = max(subjects, key=self._position.__getitem__)
+        if atom.op == "eq" and atom.args[1].op == "apply" and self._has_recurrence(last):
+            # The table has no freedom left, so the equation defines its right side.
+            last = spine(atom.args[1])[0] if spine(atom.args[1])[0] in subjects else last
         self.constraints[last] += self._solve(clause, last)
+
+    def _has_recurrence(self, name: Term) -> bool:
+        equations = (clause.atom.args for clause in self._clauses if clause.atom.op == "eq")
+        return any(
+            left.op == "apply" and spine(left)[0] is name and name in right.free for left, right in equations
+        )
 
     def _eliminate(self, name: Term) -> None:
         """One equation fixes a number. With that value put in, its other equations fall on earlier ones."""
@@ -139,6 +149,17 @@ class Plan:
             elif part.op == "and" and self.has_tables:
                 ends += _guard_ends(part)
         return frozenset(name for end in ends for name in end.free if name.sort == NUMBER)
+
+    @cached_property
+    def exponents(self) -> frozenset[Term]:
+        """The sizes in which the work grows exponentially, such as the length of a sample."""
+        parts = list(self._parts)
+        for use in parts:
+            if use.op == "call" and len(parts) < _MOST_UNFOLDED and not use.free.isdisjoint(self.sizes):
+                parts += subterms(unfolded(use))
+        ends = [end for part in parts for end in (part.args[1:] if part.op in RANGED else _guard_ends(part))]
+        powers = (part for end in ends for part in subterms(end) if part.op == "pow")
+        return frozenset(name for power in powers for name in power.args[1].free)
 
     def landmarks(self, name: Term) -> list[Term]:
         """Values at which something happens to a number, in terms of the variables before it."""
