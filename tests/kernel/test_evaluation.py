@@ -8,6 +8,7 @@ from flint import ctx, fmpq
 from hypothesis import given
 from hypothesis import strategies as st
 
+from slt_symbolic.kernel import ranges
 from slt_symbolic.kernel.certificate import establishes, record, replay
 from slt_symbolic.kernel.evaluation import enclosure, evaluate, truth
 from slt_symbolic.kernel.fact import Rejected
@@ -178,6 +179,7 @@ def test_true_formulas_are_concluded(text):
             "forall(implies(within(i, 1, x), i < 5), i)",
             "defined(forall(implies(within(i, 1/x, 0), 0 < 1), i))",
         ),
+        "binom_cdf(floor(abs(x)) + 1, 0, 1/2) < 1/2",
         *("least(x < i, i) == 0", "defined(least(x < i, i))", "series(1/2^i, i, floor(x)) < 3"),
         *("binomial(floor(abs(x)), 1) < 2", "binom_inv(floor(abs(x)) + 1, 0, 1/2) < 1/2"),
         *("defined(integral(1/(x - 2^300*pi), x, 2^300*pi - 1, 2^300*pi + 1))", "0 < 1/(0*x + sin(pi))"),
@@ -273,6 +275,13 @@ def test_a_rational_that_is_too_long_is_rounded_and_stays_an_integer():
 def test_bounds_that_contradict_each_other_stay_hypotheses():
     bounds = [assume(read(text)) for text in ("2 <= x", "x <= 1")]
     assert evaluate(read("x == 2"), 24, *bounds).hypotheses == {bound.claim for bound in bounds}
+
+
+def test_a_least_number_beyond_the_longest_range_is_unknown(monkeypatch):
+    formula = read("defined(least(i > 20, i))")
+    assert truth(formula, 24)
+    monkeypatch.setattr(ranges, "LONGEST", 10)
+    assert truth(formula, 24) is None
 
 
 def test_an_integer_between_bounds_that_are_not_integers():
