@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from slt_symbolic import __version__
-from slt_symbolic.cli import terminal
+from slt_symbolic.cli import bound_options, terminal, typesetting_options
 
-_OPTION = re.compile(r"-h|--|--[a-z][a-z-]+(=.*)?", re.DOTALL)
+_OPTION = re.compile(r"-h|-o|--|--[a-z][a-z-]+(=.*)?", re.DOTALL)
 _SHIELD = "\0"  # No argument can hold it.
-_TAKE_FORMULAS = ("prove",)
+_TAKE_FORMULAS = ("prove", "latex", *bound_options.COMMANDS)
 _STATUSES = """exit status, the first that applies:
   2  bad input or usage
   1  something is refuted or vacuous
@@ -46,6 +46,12 @@ def _seconds(word: str) -> float:
 def _workers(word: str) -> int:
     if not re.fullmatch("[1-9][0-9]{0,2}", word):
         raise argparse.ArgumentTypeError("write a whole number from 1 to 999")
+    return int(word)
+
+
+def _examples(word: str) -> int:
+    if not re.fullmatch("[1-9][0-9]{0,5}", word):
+        raise argparse.ArgumentTypeError("write a whole number from 1 to 999999")
     return int(word)
 
 
@@ -111,6 +117,16 @@ def _parser() -> _Parser:
             help="stop a claim after S seconds (default 5)",
         )
 
+    bound_options.add(command, _formula, _names, _seconds)
+    typesetting_options.add(command, _formula)
+    summary = "try statements on random instances; failed counts as refuted, and untested as undecided"
+    test = command("test", summary, ("testing", "test"), "slt test massart notes.slt --seed 7")
+    test.add_argument("paths", nargs="*", metavar="ID|PATH", help="with none, the built-in catalogue")
+    test.add_argument(
+        "--examples", type=_examples, default=200, metavar="N", help="instances for each (default 200)"
+    )
+    test.add_argument("--seed", type=int, default=0, metavar="K", help="which instances (default 0)")
+
     command("list", "list the catalogue", ("entries", "list_entries"), "slt list")
     summary = "show a theorem with its proof and what it rests on"
     show = command("show", summary, ("entries", "show"), "slt show notes.slt::sample_size")
@@ -128,6 +144,9 @@ def read(words: Sequence[str]) -> argparse.Namespace:
     options, left = _parser().parse_known_args(words)
     if "paths" in options:  # argparse leaves over the paths that come after an option.
         options.paths += [word for word in left if word[:1] != "-"]
+        left = [word for word in left if word[:1] == "-"]
+    if "words" in options:  # And so the values.
+        options.words += [_formula(word) for word in left if word[:1] != "-"]
         left = [word for word in left if word[:1] == "-"]
     if left:
         _Parser(prog=f"slt {words[0]}").error(f"unrecognized arguments: {' '.join(left)}")

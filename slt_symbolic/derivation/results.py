@@ -83,6 +83,11 @@ class Result:
         """
         return self.evidence.recorded() if self.evidence else None
 
+    def _repr_markdown_(self) -> str:
+        from slt_symbolic.tex.single import result_markdown
+
+        return result_markdown(self)
+
 
 @dataclass(frozen=True)
 class Theorem:
@@ -118,6 +123,11 @@ class Theorem:
     @property
     def finite_spaces(self) -> bool:
         return self.entry.heading.finite_spaces or self._outcome().finite_spaces
+
+    def _repr_markdown_(self) -> str:
+        from slt_symbolic.tex.single import theorem_markdown
+
+        return theorem_markdown(self)
 
     @deep_recursion()
     def _outcome(self) -> Outcome:

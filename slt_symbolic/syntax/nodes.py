@@ -35,6 +35,11 @@ class Node:
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self}>"
 
+    def _repr_latex_(self) -> str:
+        from slt_symbolic.tex.single import term_display
+
+        return term_display(self)
+
     def __eq__(self, other: object) -> bool:
         return _outline(self) == _outline(other) if isinstance(other, Node) else NotImplemented
 
