@@ -10,14 +10,14 @@ from slt_symbolic.kernel.evaluation import enclosure, evaluate
 from slt_symbolic.kernel.fact import Fact
 from slt_symbolic.search import signs
 from slt_symbolic.search.context import Context, attempt, cached
-from slt_symbolic.search.inference import conjuncts
-from slt_symbolic.search.lemmas import triggered
-from slt_symbolic.search.polynomials import Poly, powers, unit
+from slt_symbolic.search.inference import conjuncts, right
+from slt_symbolic.search.lemmas import triggered, use
+from slt_symbolic.search.polynomials import Poly, leaves, powers, unit
 from slt_symbolic.search.session import Gap, Known
 from slt_symbolic.search.transforms import increasing
-from slt_symbolic.terms.binding import subterms
-from slt_symbolic.terms.build import ZERO, le, neg, node, number
-from slt_symbolic.terms.core import BINDERS, NUMBER, Term
+from slt_symbolic.terms.binding import instantiate, subterms
+from slt_symbolic.terms.build import ONE, ZERO, add, div, le, neg, node, number
+from slt_symbolic.terms.core import BINDERS, NUMBER, Term, make
 
 # The axioms that bound a function, with the names that they give its operands.
 _AXIOMS = {
@@ -72,11 +72,25 @@ def about(context: Context, term: Term) -> list[Known]:
     facts = list(triggered(context, term, 0) or ())
     if term.op in _AXIOMS:
         facts += conjuncts(context.axiom_about(*_AXIOMS[term.op], term))
+    if term.op == "sum":
+        facts += attempt(_geometric, context, term) or []
     if term.op == "sqrt":  # Its equation would be lost in the normal form.
         return [context.known(facts[-1]), *as_knowns(context, facts[:-1])]
     if term.op in ("exp", "log"):
         facts += _sign_and_tangents(context, term)
     return as_knowns(context, facts)
+
+
+def _geometric(context: Context, term: Term) -> list[Fact]:
+    """The closed form of a sum of exponentials whose ratio is constant."""
+    inner, index, body = context.inside(term)
+    if any(leaf.op != "exp" for leaf in leaves(body)):
+        return []
+    ratio = right(inner.simplify(div(instantiate(term, add(index, ONE)), body)))
+    if index in ratio.free:
+        return []
+    _, a, b = term.args
+    return [use(context, "geometric_terms", a=a, b=b, r=ratio, f=make("lambda", term.args[:1], term.data))]
 
 
 def _sign_and_tangents(context: Context, term: Term) -> list[Fact]:
@@ -136,12 +150,34 @@ def joint(context: Context, poly: Poly) -> list[Known]:
     facts: list[Fact] = []
     for exponent in _merged(context, poly):
         facts += attempt(tangents, context, atoms.term(exponent)) or []
+    for each in (poly, *(known.poly for known in context.knowns)):
+        facts += attempt(_absorbing_tangents, context, each) or []
     mentioned = dict.fromkeys([*poly.atoms, *(a for known in context.knowns for a in known.poly.atoms)])
     for a, b in combinations([atoms.terms[atom] for atom in mentioned], 2):
         increases = a.op == b.op and a.op in ("exp", "log", "sqrt", "floor", "ceil")
         if increases and (a.free or b.free) and atoms.index(a) in poly.atoms:
             facts += compared(context, a.op, a.args[0], b.args[0])
     return as_knowns(context, facts)
+
+
+def _absorbing_tangents(context: Context, poly: Poly) -> list[Fact]:
+    """Where a*u stands against b*log(u), the tangents of the logarithm that take all or half of a*u."""
+    atoms = context.atoms
+    facts = []
+    for atom in poly.atoms:
+        logarithm = atoms.terms[atom]
+        if logarithm.op != "log" or logarithm.args[0].op != "variable":
+            continue
+        b = poly.by_power(atom).get(1)
+        a = poly.by_power(atom).get(0, Poly.of(0)).by_power(atoms.index(logarithm.args[0])).get(1)
+        if not a or not b or len(a) > 1 or len(b) > 1:
+            continue
+        point = atoms.quotient(-b, a)
+        if logarithm.args[0] not in atoms.term(point).free and context.show(point, "lt"):
+            for share in (1, 2):
+                scaled = div(logarithm.args[0], atoms.term(point.scaled(share)))
+                facts.append(context.axiom("exp_tangent", a=node("log", scaled)))
+    return facts
 
 
 def _merged(context: Context, poly: Poly) -> list[Poly]:

@@ -25,8 +25,11 @@ def usable(rows: Sequence[Gap]) -> list[int]:
     while True:
         kept = []
         for k in alive:
-            own = rows[k].op == "eq"
-            if all([counts[m, not up] > own for m, up in sides[k]]):
+            if rows[k].op == "eq":  # It counts on both sides itself, and any other row will do.
+                cancelled = all([counts[m, True] + counts[m, False] > 2 for m, _ in sides[k]])
+            else:
+                cancelled = all([counts[m, not up] for m, up in sides[k]])
+            if cancelled:
                 kept.append(k)
             else:
                 counts.subtract(sides[k])

@@ -36,8 +36,8 @@ CHEAP = (
     integers.by_rounding,
 )
 COSTLY = (
-    algebra.by_products,
     branching.by_cases,
+    algebra.by_products,
     summands.by_summands,
     peeling.by_two_atoms,
     summands.by_ranges,
@@ -52,6 +52,7 @@ GUIDED = (
     algebra.by_elimination,
     slopes.by_slope,
     boxes.by_bisection,
+    boxes.by_one_cut,
     branching.by_boundaries,
     algebra.by_contradiction,
 )
@@ -70,13 +71,15 @@ def prove_relation(context: Context, goal: Term, depth: int) -> Fact | None:
         algebra.as_written,
         peeling.by_known_sides,
         peeling.by_peeling,
+        instances.by_written_sums,
+        induction.by_induction,
         _in_normal_form,
         instances.by_written_terms,
-        induction.by_induction,
     ):
         stated = goal in context.session.memo["stated"]
         speculative = not stated and move is _in_normal_form and peeling.is_structured(goal)
         speculative = speculative or (move is peeling.by_peeling and goal.size > 40)
+        speculative = speculative or move in (instances.by_written_sums, induction.by_induction)
         with context.rationed(3 * _RATION * depth if speculative else None):
             if fact := attempt(move, context, goal, depth):
                 return fact

@@ -103,7 +103,7 @@ class Samples:
         body, (combine, start) = instantiate(term, index), _FOLDS[term.op]
         total = np.where(upper - lower < _LONGEST_SUM, start, np.nan)
         for k in range(int(np.max(upper - lower + 1, where=~np.isnan(total), initial=0))):
-            self.context.session.spend(1 + body.size // 8)
+            self.context.session.spend(body.size // 12)
             total = np.where(lower + k <= upper, combine(total, self.at(index, lower + k).of(body)), total)
         return total
 

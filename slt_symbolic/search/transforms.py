@@ -100,6 +100,9 @@ def by_squares(context: Context, gap: Gap, depth: int) -> Fact | None:
     """a <= b from 0 <= b and a^2 <= b^2."""
     if gap.op == "eq" or (depth == 0 and len(gap.poly) > 2):
         return None
+    mentioned = (atom for each in (gap, *context.knowns) for atom in each.poly.atoms)
+    if depth < 2 and all(context.atoms.terms[atom].op != "sqrt" for atom in mentioned):
+        return None  # An absolute value is better taken by cases.
     name = "square_reflects" if gap.op == "le" else "square_reflects_strict"
     for low, high in list(dict.fromkeys(_root_sides(context, gap.poly))):
         lower = depth - (len(gap.poly) > 3)

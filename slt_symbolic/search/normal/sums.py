@@ -102,7 +102,7 @@ def finite_product(context: Context, term: Term) -> Fact | None:
     if step := attempt(_by_range, context, term):
         return step
     atoms, (_, a, b) = context.atoms, term.args
-    _, index, body = context.inside(term)
+    inner, index, body = context.inside(term)
     if index not in body.free:
         context.session.doubts += 1
         return use(context, "prod_constant", a=a, b=b, c=body)
@@ -116,7 +116,9 @@ def finite_product(context: Context, term: Term) -> Fact | None:
         if abs(constant) != 1
         else atoms.product(constant**0, [(factor, 1 if k > 0 else -1)])
     )
-    if len(factors) == 1 and abs(constant) == 1 and abs(k) == 1:
+    if inner.show(-poly, "lt"):
+        first = Poly.of(-1)
+    elif len(factors) == 1 and abs(constant) == 1 and abs(k) == 1:
         if k > 0:
             return None
         f = abstraction(index, atoms.term(atoms.inverse(poly)))

@@ -62,6 +62,11 @@ def by_products(context: Context, gap: Gap, depth: int) -> Fact | None:
     if gap.op == "eq" or ("products", gap) in context.memo:
         return None
     context.memo["products", gap] = True
+    monomials = [m for each in (gap, *context.knowns) for m in each.poly.terms if m]
+    if all(_is_lone_atom(Poly.of(1, m)) for m in monomials) and not any(
+        context.atoms.terms[atom].op in ("exp", "log", "sqrt", "floor", "ceil") for atom in gap.poly.atoms
+    ):
+        return None  # All is linear, so products add nothing.
     return by_combination(context, gap, 2)
 
 
@@ -202,9 +207,11 @@ def by_elimination(context: Context, gap: Gap, depth: int) -> Fact | None:
         return None
     options = sorted(_eliminations(context, gap), key=lambda option: len(option[0]))
     for rest, known, weight, scale in options[:5]:
+        # Getting rid of the last sum, as the hypothesis of an induction does, is progress and costs nothing.
+        left_depth = depth - (not _has_sum(context, gap.poly) or _has_sum(context, rest))
         for op in dict.fromkeys((gap.op, "le" if known.op == "lt" else gap.op)):
             need = "lt" if op != gap.op else "le"
-            if (left := context.show(rest, op, depth - 1)) and (
+            if (left := context.show(rest, op, left_depth)) and (
                 factor := context.show(weight, need, depth - 1)
             ):
                 total = context.formula(Gap(scale.poly * gap.poly, gap.op))
@@ -213,6 +220,10 @@ def by_elimination(context: Context, gap: Gap, depth: int) -> Fact | None:
                     context, gap, signs.divided(context, context.known(whole), [(scale, 1)])
                 )
     return None
+
+
+def _has_sum(context: Context, poly: Poly) -> bool:
+    return any(context.atoms.terms[atom].op in BINDERS for atom in poly.atoms)
 
 
 def _eliminations(context: Context, gap: Gap) -> Iterator[tuple[Poly, Known, Poly, Known]]:

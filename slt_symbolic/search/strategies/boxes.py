@@ -13,6 +13,7 @@ from slt_symbolic.search.context import Context
 from slt_symbolic.search.lemmas import use
 from slt_symbolic.search.polynomials import Poly, unit
 from slt_symbolic.search.session import Gap, Stuck
+from slt_symbolic.search.strategies.branching import split
 from slt_symbolic.terms.binding import variables
 from slt_symbolic.terms.build import le, number
 from slt_symbolic.terms.core import Term
@@ -33,6 +34,18 @@ def by_bisection(context: Context, gap: Gap, depth: int) -> Fact | None:
     lower = {x: context.need(le(number(ends[0]), x)) for x, ends in box.items() if ends[0] is not None}
     upper = {x: context.need(le(x, number(ends[1]))) for x, ends in box.items() if ends[1] is not None}
     return _carry_out(context, goal, plan, lower, upper)
+
+
+def by_one_cut(context: Context, gap: Gap, depth: int) -> Fact | None:
+    """Halve the only range: a slope may settle the half where the goal is tight, and boxes the other."""
+    goal = context.formula(gap)
+    if gap.op == "eq" or len(goal.free) != 1 or depth < 2:
+        return None
+    (name,) = goal.free
+    low, high = _range(context, name)
+    if low is None or high is None:
+        return None
+    return split(context, use(context, "total_order", a=name, b=number((low + high) / 2)), goal, depth - 1)
 
 
 def _range(context: Context, name: Term) -> tuple[fmpq | None, fmpq | None]:

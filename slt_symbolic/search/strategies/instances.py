@@ -87,6 +87,16 @@ def by_hypotheses(context: Context, goal: Term, depth: int) -> Fact | None:
     return richer.prove(goal, depth)
 
 
+def by_written_sums(context: Context, goal: Term, depth: int) -> Fact | None:
+    """The equations that automatic theorems give for the goal's sums, as the author wrote them."""
+    if not depth or context.hints or goal not in context.session.memo["stated"] or goal.size > 80:
+        return None
+    sums = [part for part in closed_parts(goal) if part.op == "sum" and context.lookup(defined(part))]
+    facts = [fact for term in sums for fact in triggered(context, term, 0) or () if fact.claim.op == "eq"]
+    richer = context.knowing(*facts)
+    return richer.prove(goal, depth) if richer is not context else None
+
+
 def by_written_terms(context: Context, goal: Term, depth: int) -> Fact | None:
     """What is known of the terms as the author wrote them, which the normal form takes apart."""
     if not depth or goal not in context.session.memo["stated"]:
