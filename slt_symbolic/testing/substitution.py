@@ -25,6 +25,7 @@ from slt_symbolic.testing.sampling import fraction
 
 _WORK = 20_000_000
 _LONGEST_SAMPLE = 64
+_STRICT = ("lt", "ne")
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ def assert_instance(theorem: str | Theorem, /, **values: Any) -> Sides:
         except Unsure:
             raise Error(f"{heading.id} cannot be evaluated closely enough at these values") from None
         op, left, right = machine.compared[-1] if machine.compared else ("eq", fmpq(0), fmpq(0))
-        if holds is None or not (holds or _overlap(left, right)):
+        if holds is None or not (holds or (op in _STRICT and _overlap(left, right))):
             sides = (decimal(left, 9), decimal(right, 9)) if holds is not None and machine.compared else None
             shown = {name: _text(value) for name, value in values.items()}
             place = wording.counterexample(shown, sides, "the claim" if holds is None else None)
