@@ -64,7 +64,7 @@ class _Checker:
 @deep_recursion()
 def checked(references: Sequence[str], choices: Choices) -> tuple[Contents, list[Result]]:
     """What these ids and paths put into notes, and each result among that which does not hold."""
-    library = Library(derivation.catalogue_files())
+    library = Library()
     checker = _Checker(library)
     items = selection.with_lemmas(selection.named(library, references, choices), choices, checker.unnamed)
     verdicts = {}

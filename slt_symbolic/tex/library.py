@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 import os
 import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
-from functools import cache, cached_property
+from functools import cache, partial
+from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -16,6 +18,8 @@ from slt_symbolic.syntax.places import nearest, short
 
 _Part = TypeVar("_Part")
 _MOST_NESTED_IMPORTS = 50
+_MOST_ENTRIES = 1_000_000  # Of one chapter.
+_ID = re.compile(rf"^\s*(?:{'|'.join(blocks.KINDS)}|define|quantity) +(\w+)", re.MULTILINE)
 
 
 @dataclass(eq=False)
@@ -24,6 +28,7 @@ class File:
     is_catalogue: bool
     items: list[Item] = field(default_factory=list)
     symbols: dict[str, blocks.Symbol] = field(default_factory=dict)  # Those declared between blocks.
+    offered: dict[str, Item] = field(default_factory=dict)  # What an `import` of it makes visible.
     errors: list[Error] = field(default_factory=list)
 
 
@@ -69,91 +74,112 @@ def _fields(kind: Any) -> tuple[str, ...]:
 def _mentions(entry: blocks.Entry) -> list[str]:
     """The names that may be other entries. A label, a `let` or a `function` hides an entry."""
     written = list(parts(entry, blocks.Written))
-    local = {getattr(part, "label", None) for part in written}
-    local |= {part.name for part in written if isinstance(part, blocks.Let | blocks.Shaped)}
+    labels = {getattr(part, "label", None) for part in written}
+    local = {part.name for part in written if isinstance(part, blocks.Let | blocks.Shaped)}
     local |= {name.name for part in written if isinstance(part, blocks.Functions) for name in part.names}
-    found = [part.name for part in written if isinstance(part, blocks.Use)]
-    found += [call.name for call in parts(entry, nodes.Call)]
-    return [name for name in dict.fromkeys(found) if name not in local]
+    found = [part.name for part in written if isinstance(part, blocks.Use) and part.name not in labels]
+    found += [call.name for call in parts(entry, nodes.Call) if call.name not in local]
+    return list(dict.fromkeys(found))
+
+
+def _fill(
+    file: File,
+    entries: Iterable[blocks.Entry],
+    serials: Iterator[int],
+    outer: Callable[[str], Item | None],
+    imported: Callable[[blocks.Import], dict[str, Item]],
+) -> None:
+    own = file.offered
+    for entry in entries:
+        if isinstance(entry, blocks.Broken):
+            file.errors.append(entry.error)
+        elif isinstance(entry, blocks.Symbol):
+            file.symbols[entry.name] = entry
+        elif isinstance(entry, blocks.Import):
+            own.update(imported(entry))
+        else:
+            # A definition without parameters is a bare name, and one of the catalogue never is.
+            bare = () if file.is_catalogue else [name.name for name in parts(entry, nodes.Name)]
+            refers = {name: own[name] for name in bare if name in own and own[name].kind == "definition"}
+            refers |= {name: found for name in _mentions(entry) if (found := own.get(name) or outer(name))}
+            file.items.append(Item(entry, file, next(serials), refers))
+            if not isinstance(entry, blocks.Prose):
+                own[entry.id] = file.items[-1]
+
+
+class Catalogue:
+    """A chapter is read when something in it is first asked for."""
+
+    def __init__(self, paths: Sequence[Path]) -> None:
+        self.paths = [os.path.realpath(path) for path in paths]
+        self._texts = [path.read_text(encoding="utf-8-sig") for path in paths]
+        self._files: dict[int, File] = {}
+        self.ids = {name: place for place, text in enumerate(self._texts) for name in _ID.findall(text)}
+
+    def chapter(self, place: int) -> File:
+        """Its heading is the first sentence of its opening comment."""
+        if place not in self._files:
+            path, text = self.paths[place], self._texts[place]
+            file = File(path, is_catalogue=True)
+            opening = re.match(r"# ([^.\n]+)", text)
+            heading = blocks.Prose(opening[1] if opening else Path(path).stem, "section")
+            serials = count((place - len(self.paths)) * _MOST_ENTRIES)
+            _fill(file, (heading, *read(text, path)), serials, partial(self.get, before=place), lambda _: {})
+            self._files[place] = file
+        return self._files[place]
+
+    def get(self, name: str, before: float = math.inf) -> Item | None:
+        place = self.ids.get(name)
+        return self.chapter(place).offered.get(name) if place is not None and place < before else None
+
+
+@cache
+def built_in() -> Catalogue:
+    from slt_symbolic.derivation.shipped import files, home
+
+    return Catalogue(files(home()))
 
 
 class Library:
     """The catalogue, and the files that have been read since."""
 
-    def __init__(self, catalogue: Sequence[Path]) -> None:
-        self._chapters = catalogue
+    def __init__(self) -> None:
+        self.catalogue = built_in()
         self._files: dict[str, File] = {}
-        self._offered: dict[File, dict[str, Item]] = {}  # What an `import` of a file makes visible.
-        self._count = 0
+        self._serials = count()
         self._depth = 0
 
-    @cached_property
-    def catalogue(self) -> dict[str, Item]:
-        known: dict[str, Item] = {}
-        for path in self._chapters:
-            file = self._files[os.path.realpath(path)] = File(str(path), is_catalogue=True)
-            opening = re.match(r"# ([^.\n]+)", path.read_text(encoding="utf-8-sig"))
-            heading = blocks.Prose(opening[1] if opening else path.stem, "section")
-            self._fill(file, (heading, *read_file(path)), known, {})
-        return known
-
-    def fresh(self) -> Library:
-        """A library that shares this one's catalogue, and reads every other file anew."""
-        other = Library(self._chapters)
-        other.catalogue = self.catalogue
-        other._files = {path: file for path, file in self._files.items() if file.is_catalogue}
-        other._count = self._count
-        return other
-
     def file(self, path: str) -> File:
-        catalogue = self.catalogue
         real = os.path.realpath(path)
+        if real in self.catalogue.paths:
+            return self.catalogue.chapter(self.catalogue.paths.index(real))
         if real not in self._files:
             entries = read_file(path)
             file = self._files[real] = File(path, is_catalogue=False)
-            self._fill(file, entries, self._offered.setdefault(file, {}), catalogue)
+            _fill(file, entries, self._serials, self.catalogue.get, partial(self._imported, file))
         return self._files[real]
 
     def text(self, text: str) -> File:
         file = File(None, is_catalogue=False)
-        self._fill(file, read(text), {}, self.catalogue)
+        _fill(file, read(text), self._serials, self.catalogue.get, partial(self._imported, file))
         return file
 
     def find(self, reference: str) -> Item:
         """What an `ID` or a `FILE::ID` names."""
         path, _, name = reference.rpartition("::")
-        file = self.file(path) if path else None
-        known = {item.id: item for item in file.items if item.id} if file else self.catalogue
+        if not path:
+            if item := self.catalogue.get(name):
+                return item
+            advice = nearest(name, self.catalogue.ids) or ": `slt list` shows the ids"
+            raise Error(f"the catalogue has no entry `{short(name)}`{advice}")
+        file = self.file(path)
+        known = {item.id: item for item in file.items if item.id}
         if name in known:
             return known[name]
-        if file and file.errors:
+        if file.errors:
             raise file.errors[0]
-        advice = nearest(name, known) or ("" if file else ": `slt list` shows the ids")
-        raise Error(
-            f"{'this file' if file else 'the catalogue'} has no entry `{short(name)}`{advice}", path or None
-        )
-
-    def _fill(
-        self, file: File, entries: Sequence[blocks.Entry], own: dict[str, Item], outer: dict[str, Item]
-    ) -> None:
-        for entry in entries:
-            if isinstance(entry, blocks.Broken):
-                file.errors.append(entry.error)
-            elif isinstance(entry, blocks.Symbol):
-                file.symbols[entry.name] = entry
-            elif isinstance(entry, blocks.Import):
-                own.update(self._imported(file, entry))
-            else:
-                # A definition without parameters is a bare name, and one of the catalogue never is.
-                bare = () if file.is_catalogue else [name.name for name in parts(entry, nodes.Name)]
-                refers = {name: own[name] for name in bare if name in own and own[name].kind == "definition"}
-                refers |= {
-                    name: found for name in _mentions(entry) if (found := own.get(name) or outer.get(name))
-                }
-                self._count += 1
-                file.items.append(Item(entry, file, self._count, refers))
-                if not isinstance(entry, blocks.Prose):
-                    own[entry.id] = file.items[-1]
+        advice = nearest(name, known) or f": it has {short(', '.join(known)) or 'none'}"
+        raise Error(f"this file has no entry `{short(name)}`{advice}", path)
 
     def _imported(self, file: File, line: blocks.Import) -> dict[str, Item]:
         path = Path(file.path or "").parent / line.path
@@ -166,4 +192,4 @@ class Library:
         finally:
             self._depth -= 1
         file.errors += other.errors
-        return self._offered.get(other, {})
+        return dict(other.offered)

@@ -38,11 +38,10 @@ class Contents:
 def named(library: Library, references: Sequence[str], choices: Choices) -> list[Item]:
     """The entries of these ids, files and folders; with none, the catalogue."""
     if not references:
-        paths = dict.fromkeys(item.file.path or "" for item in library.catalogue.values())
-        return [item for path in paths for item in _of_file(library, path, choices)]
+        return [item for path in library.catalogue.paths for item in _of_file(library, path, choices)]
     found = []
     for reference in references:
-        is_id = "::" in reference or reference in library.catalogue
+        is_id = "::" in reference or reference in library.catalogue.ids
         if not is_id and os.path.isdir(reference):
             found += [item for path in _files(reference) for item in _of_file(library, path, choices)]
         elif is_id or (reference.isidentifier() and not os.path.exists(reference)):

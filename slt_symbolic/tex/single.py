@@ -6,13 +6,12 @@ import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache
 from typing import TYPE_CHECKING
 
 from slt_symbolic.errors import Error
 from slt_symbolic.syntax import blocks, nodes, parse
 from slt_symbolic.tex import documents, formulas, notation, statements
-from slt_symbolic.tex.library import Item, Library
+from slt_symbolic.tex.library import Item, Library, built_in
 from slt_symbolic.tex.markup import Markdown
 from slt_symbolic.tex.notation import Notation
 from slt_symbolic.tex.selection import Choices, Contents, Verdict
@@ -21,19 +20,12 @@ if TYPE_CHECKING:
     from slt_symbolic.derivation.results import Result, Theorem
 
 
-@cache
-def _catalogue() -> Library:
-    from slt_symbolic.derivation.shipped import files, home
-
-    return Library(files(home()))
-
-
 def of_term(term: nodes.Node, own: Notation) -> str:
     """A function of the catalogue has its usual form."""
     called = [part.name for part in nodes.walk(term) if isinstance(part, nodes.Call)]
     forms = dict(own.forms)
     for name in called:
-        item = None if name in formulas.FUNCTIONS else _catalogue().catalogue.get(name)
+        item = None if name in formulas.FUNCTIONS else built_in().get(name)
         if item and (form := notation.function_form(item, own)):
             forms[f"{name}("] = form
     return formulas.latex(term, forms)
@@ -52,15 +44,15 @@ def of_item(item: Item, own: Notation) -> str:
 def of_text(text: str, own: Notation) -> str:
     """An id of the catalogue, a `FILE::ID`, or else a formula."""
     if "::" in text:
-        return of_item(_catalogue().fresh().find(text), own)
-    if re.fullmatch(r"\w{2,}", text) and text in _catalogue().catalogue:
-        return of_item(_catalogue().find(text), own)
+        return of_item(Library().find(text), own)
+    if re.fullmatch(r"\w{2,}", text) and text in built_in().ids:
+        return of_item(Library().find(text), own)
     return of_term(parse(text), own)
 
 
 def item_of(theorem: Theorem) -> Item:
     """Its file gives the symbols, unless that has changed since the theorem was read."""
-    library = _catalogue().fresh()
+    library = Library()
     if theorem.file and os.path.isfile(theorem.file):
         for item in library.file(theorem.file).items:
             if item.entry == theorem.entry.block:

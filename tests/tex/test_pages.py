@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from slt_symbolic.derivation import catalogue_files
 from slt_symbolic.tex import documents, pdf, selection
 from slt_symbolic.tex.library import Library
 from slt_symbolic.tex.notation import Notation
@@ -23,7 +22,7 @@ def require_clean(compiled):
 @pytest.fixture(scope="module")
 def catalogue():
     """With verdicts made up, since only the layout is tried."""
-    items = selection.named(Library(catalogue_files()), [], selection.Choices())
+    items = selection.named(Library(), [], selection.Choices())
     return selection.Contents(items, dict.fromkeys(items, selection.Verdict("proved", finite_spaces=True)))
 
 
