@@ -15,7 +15,8 @@ from slt_symbolic.syntax.places import short
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from slt_symbolic.derivation.results import Result, Theorem
+    from slt_symbolic.derivation.results import Result
+    from slt_symbolic.symbolic.theorems import Theorem
 
 Path = str | os.PathLike[str]
 
@@ -103,24 +104,27 @@ def check(
 def load(path: Path) -> Mapping[str, Theorem]:
     """The blocks of a `.slt` file by id, checked, in the file's order."""
     from slt_symbolic import derivation
+    from slt_symbolic.symbolic.theorems import Theorems
 
-    return derivation.load(_path(path))
+    return dict(Theorems(derivation.load(_path(path))))
 
 
 def theorem(id: str) -> Theorem:
     """An entry of the catalogue, or as `FILE::ID` a block of your own file."""
     from slt_symbolic.running import lookup
+    from slt_symbolic.symbolic.theorems import with_bound
 
     if not isinstance(id, str):
         raise Error(f"an id is text, not `{_kind(id)}`")
-    return lookup.find(id)
+    return with_bound(lookup.find(id))
 
 
 def theorems() -> Mapping[str, Theorem]:
     """The catalogue by id, in the order of the course."""
     from slt_symbolic import derivation
+    from slt_symbolic.symbolic.theorems import Theorems
 
-    return derivation.catalogue()
+    return Theorems(derivation.catalogue())
 
 
 def to_sympy(term: str | Node) -> Any:

@@ -49,6 +49,10 @@ class _Inverse(_Certified):
         in_c = q * (1 - q) / (q - p)
         return in_c if argindex == 2 else in_c * (sympy.log(q / p) - sympy.log((1 - q) / (1 - p)))
 
+    def _numpycode(self, printer: Any) -> str:
+        on_arrays = printer._module_format(f"slt_symbolic.arrays.{type(self).__name__}")
+        return f"{on_arrays}({', '.join(map(printer._print, self.args))})"
+
     def _latex(self, printer: Any, exp: str | None = None) -> str:
         return _typeset(printer, self.latex_name, self.args, exp)
 

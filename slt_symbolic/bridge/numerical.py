@@ -9,6 +9,7 @@ from __future__ import annotations
 from typing import Any
 
 import sympy
+from sympy.core.function import UndefinedFunction
 
 from slt_symbolic.bridge import lambdified
 from slt_symbolic.errors import Error
@@ -22,6 +23,10 @@ class _Numerical(sympy.Expr):
 
     def __hash__(self) -> int:
         return int(sympy.Basic.__hash__(self))  # It hashes the name of the class, which is SymPy's.
+
+    def _eval_subs(self, old: Any, new: Any) -> Any:
+        # SymPy's own fails on `subs(N, Lambda(...))`. With None it substitutes in each argument.
+        return None if isinstance(old, UndefinedFunction) else super()._eval_subs(old, new)
 
     def _eval_evalf(self, prec: int) -> Any:
         from slt_symbolic.numeric.certified import Uncertain

@@ -18,7 +18,7 @@ from slt_symbolic.symbolic import marks, minimizing, printed, sheets, tables
 from slt_symbolic.symbolic.marks import Bound, with_givens
 from slt_symbolic.symbolic.rewriting import free_names
 from slt_symbolic.symbolic.settings import setting
-from slt_symbolic.syntax import nodes, parse
+from slt_symbolic.syntax import deep_recursion, nodes, parse
 from slt_symbolic.syntax.places import short
 
 if TYPE_CHECKING:
@@ -97,6 +97,7 @@ def _print(table: tables.Table, form: str) -> None:
     print(table.latex() if form == "latex" else table.csv() if form == "csv" else table)
 
 
+@deep_recursion()
 def evaluate(options: Namespace) -> int:
     subjects, values = _words(options.words)
     free = _name(options.minimize) if options.minimize else None
@@ -134,6 +135,7 @@ def _tabulate(bound: Bound, values: dict[str, str], free: str | None, options: N
     return 0
 
 
+@deep_recursion()
 def solve(options: Namespace) -> int:
     from slt_symbolic.symbolic import solving
 
@@ -196,6 +198,7 @@ def _compared(options: Namespace, rounding: printed.Rounding) -> Comparison:
     return comparison
 
 
+@deep_recursion()
 def compare(options: Namespace) -> int:
     comparison = _compared(options, _rounding(options, 4))
     remarks = [f"{curve.name}: {', '.join(curve.useful)}" for curve in comparison.curves if curve.useful]
@@ -213,6 +216,7 @@ def compare(options: Namespace) -> int:
     return 0
 
 
+@deep_recursion()
 def plot(options: Namespace) -> int:
     from slt_symbolic.symbolic import plots
 

@@ -19,6 +19,7 @@ from slt_symbolic.syntax import deep_recursion, nodes, parse
 from slt_symbolic.syntax.nodes import Node
 
 _MOST_TERMS = 2000  # A longer sum of numbers stays a `Sum`.
+_NO_VALUE = nodes.Name("before_the_first_step")
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,18 @@ def called(bound: Bound, given: Mapping[str, Any]) -> Any:
     Setting(
         here.bound, {name: value for name, value in here.values.items() if not _has_names(value)}
     ).require_givens()
-    return expression(written_in(here.bound.term, here), named)
+    result, gap = expression(written_in(here.bound.term, here), named), sympy.Symbol(_NO_VALUE.name)
+    # A `Piecewise` has no value where none of its conditions holds.
+    result = (
+        result.replace(
+            sympy.Piecewise, lambda *pieces: sympy.Piecewise(*[each for each in pieces if not each.has(gap)])
+        )
+        if result.has(gap)
+        else result
+    )
+    if result.has(gap):
+        raise Error("a step table is read before its first step: add a step that starts earlier")
+    return numerical(result)
 
 
 def written_in(term: Node, here: Setting) -> Node:
@@ -158,9 +170,8 @@ def _member(name: str, table: Any, indices: list[Node]) -> Node:
     else:
         steps = [(as_node(name, start), ">=", entry) for start, entry in table.items()]
         steps.sort(key=lambda step: bridge.to_sympy(step[0]))
-    # Before the first step, a table has no value.
-    result = _member(name, steps[0][2], rest) if steps and isinstance(table, dict) else literal(0)
-    for start, sign, entry in steps[isinstance(table, dict) :]:
+    result: Node = _NO_VALUE if isinstance(table, dict) else literal(0)
+    for start, sign, entry in steps:
         test = nodes.Comparison((index, start), (sign,))
         result = nodes.Call("if", (test, _member(name, entry, rest), result))
     return result

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import sympy
 
@@ -14,7 +14,12 @@ from slt_symbolic.errors import ReadError
 from slt_symbolic.syntax.nodes import Node
 
 
-def guesses(left: Node, right: Node, name: str) -> Iterator[Node]:
+class Guess(NamedTuple):
+    value: Node
+    step: Node | None = None  # An inequality from which the proof may start.
+
+
+def guesses(left: Node, right: Node, name: str) -> Iterator[Guess]:
     with suppress(ReadError):  # SymPy has nothing for some terms, and then there is no guess.
         sides, unknown = [bridge.to_sympy(left), bridge.to_sympy(right)], sympy.Symbol(name)
         sides.sort(key=lambda side: not side.has(unknown))
@@ -22,7 +27,7 @@ def guesses(left: Node, right: Node, name: str) -> Iterator[Node]:
             sides = [sides[0] - sides[1], sympy.Integer(0)]
         for root in _roots(sides[0], sides[1], unknown):
             with suppress(ReadError):
-                yield bridge.from_sympy(root)
+                yield Guess(*map(bridge.from_sympy, root if isinstance(root, tuple) else [root]))
 
 
 def _roots(left: Any, right: Any, x: Any) -> Iterator[Any]:
@@ -37,7 +42,8 @@ def _roots(left: Any, right: Any, x: Any) -> Iterator[Any]:
             yield from _roots(inner, _turned(right - rest if left.is_Add else right / rest), x)
             return
     if len(places) != 1:
-        yield from _tangled(left - right, x)
+        yield from _past_logarithm(left - right, x)
+        yield from _quadratic(left - right, x)
         return
     for value in _undone(left, places[0], right):
         yield from _roots(left.args[places[0]], value, x)
@@ -76,41 +82,40 @@ def _turned(value: Any) -> Any:
     return -value / logarithms[0] * sympy.log(1 / logarithms[0].args[0])
 
 
-def _tangled(difference: Any, x: Any) -> Iterator[Any]:
-    """Where x stands in several places: a quadratic in x or in its root, or x against its logarithm."""
-    positive = {each: sympy.Dummy(each.name, positive=True) for each in difference.free_symbols}
-    if not all(isinstance(each, sympy.Symbol) for each in positive) or x not in positive:
+def _past_logarithm(difference: Any, x: Any) -> Iterator[tuple[Any, Any]]:
+    """A value from which x >= slope*log(k*x) + rest, with the tangent of log at 2*slope*k that shows it."""
+    calls = [call for call in difference.atoms(sympy.log) if call.has(x)]
+    if len(calls) != 1 or (k := calls[0].args[0] / x).has(x):
         return
-    back = {new: old for old, new in positive.items()}
-    t, logarithm = positive[x], sympy.Dummy()
-    opened = difference.xreplace(positive).replace(
-        lambda part: isinstance(part, sympy.log) and part.has(t), lambda part: _split(part, t, logarithm)
-    )
+    logarithm = sympy.Dummy()
+    numerator = sympy.together(difference.xreplace({calls[0]: logarithm})).as_numer_denom()[0]
+    linear, weight = numerator.diff(x), numerator.diff(logarithm)
+    if not numerator.is_polynomial(x, logarithm) or any(
+        each == 0 or each.has(x, logarithm) for each in (linear, weight)
+    ):
+        return
+    slope, rest = -weight / linear, -numerator.subs({x: 0, logarithm: 0}) / linear
+    height = sympy.log(2 * slope * k / sympy.E) if k.has(sympy.E) else sympy.log(2 * slope * k) - 1
+    tangent = sympy.Le(calls[0], x / (2 * slope) + height, evaluate=False)
+    yield sympy.factor_terms(2 * slope * height + 2 * _turned(rest)), tangent
+
+
+def _quadratic(difference: Any, x: Any) -> Iterator[Any]:
+    """The roots of what is, once its denominator is cleared, a quadratic in x or in the root of x."""
+    t = sympy.Dummy(positive=True)
     for power in (1, 2):
-        numerator = sympy.together(opened.xreplace({t: t**power})).as_numer_denom()[0]
-        if not numerator.is_polynomial(t, logarithm) or _is_large(numerator):
+        opened = sympy.expand_power_base(difference.xreplace({x: t**power}))
+        numerator = sympy.together(opened).as_numer_denom()[0]
+        if not numerator.is_polynomial(t) or _is_large(numerator):
             continue
-        polynomial = sympy.Poly(numerator, t, logarithm)
-        a, b, c, weight = map(polynomial.coeff_monomial, (t**2, t, 1, logarithm))
-        if not {*polynomial.monoms()} <= {(2, 0), (1, 0), (0, 0), (0, 1)} or (weight != 0 and a != 0):
-            continue
-        if weight != 0 and b != 0 and power == 1:
-            # log lies below its tangent at 2*slope, so x >= slope*log(x) + rest holds from here on.
-            slope, rest = -weight / b, sympy.factor_terms(-c / b)
-            yield (2 * rest + 2 * slope * sympy.log(2 * slope / sympy.E)).xreplace(back)
-        elif weight == 0 and a == 0 and b != 0:
-            yield (_turned(sympy.factor_terms(-c / b)) ** power).xreplace(back)
-        elif weight == 0 and a != 0:
-            a, b, c = (-a, -b, -c) if a.could_extract_minus_sign() else (a, b, c)
-            for sign in (1, -1):
-                root = (sign * sympy.sqrt(b**2 - 4 * a * c) - b) / (2 * a)
-                yield (_turned(sympy.factor_terms(root)) ** power).xreplace(back)
+        polynomial = sympy.Poly(numerator, t)
+        a, b, c = map(polynomial.coeff_monomial, (t**2, t, 1))
+        a, b, c = (-a, -b, -c) if a.could_extract_minus_sign() else (a, b, c)
+        roots = [-c / b] if polynomial.degree() == 1 else []
+        if polynomial.degree() == 2:
+            roots = [(sign * sympy.sqrt(b**2 - 4 * a * c) - b) / (2 * a) for sign in (1, -1)]
+        yield from (_turned(sympy.factor_terms(root)) ** power for root in roots)
         return
-
-
-def _split(call: Any, t: Any, logarithm: Any) -> Any:
-    factor, power = call.args[0].as_coeff_exponent(t)
-    return call if factor.has(t) else sympy.log(factor) + power * logarithm
 
 
 def _is_large(polynomial: Any) -> bool:

@@ -15,6 +15,7 @@ from slt_symbolic.symbolic.settings import setting
 
 _DIGITS_OF_PLACE = 6
 _DIGITS_OF_VALUE = 15
+_FLAT = 1e-11  # The search ends when the neighbours of the best place are no worse than by this share.
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,8 @@ def minimum(bound: Bound, name: str, values: Mapping[str, Any]) -> Minimum:
     ends = [points[max(place - 1, 0)], points[min(place + 1, len(points) - 1)]]
     digits = None if scanning.is_whole(here, name) else _DIGITS_OF_PLACE
     while middles := [(k, each) for k in (0, 1) if (each := _inside(best, ends[k], digits)) is not None]:
+        if all(end in known and known[end] - known[best] < abs(known[best]) * _FLAT for end in ends):
+            break
         _, side, middle = max((abs(each - best), k, each) for k, each in middles)
         if is_better(middle, best):
             ends[1 - side], best = best, middle

@@ -15,6 +15,7 @@ from slt_symbolic.errors import Error
 from slt_symbolic.symbolic.marks import Bound
 from slt_symbolic.symbolic.rewriting import compared
 from slt_symbolic.symbolic.settings import Setting, literal, setting
+from slt_symbolic.syntax import deep_recursion
 
 _GUARD = 6
 _MODES = {"up": ROUND_CEILING, "down": ROUND_FLOOR, "nearest": ROUND_HALF_EVEN}
@@ -111,6 +112,7 @@ def says_nothing(bound: Bound) -> str:
     return f"the bound is trivial: it is {bound.trivial} or more{why}"
 
 
+@deep_recursion()
 def enclosed(bound: Bound, values: Mapping[str, Any], digits: int) -> tuple[Any, Any]:
     """The enclosure, with Python warnings for a trivial bound and for a given that cannot be told."""
     here = setting(bound, values)
@@ -118,5 +120,5 @@ def enclosed(bound: Bound, values: Mapping[str, Any], digits: int) -> tuple[Any,
     doubts = here.require_givens()
     enclosure = here.enclose(digits)
     for message in [*doubts, *([says_nothing(bound)] if here.is_trivial() else [])]:
-        warnings.warn(f"{bound.name}: {message}", stacklevel=3)
+        warnings.warn(f"{bound.name}: {message}", stacklevel=4)
     return enclosure

@@ -89,7 +89,9 @@ def _shown(value: Any) -> str:
 @deep_recursion()
 def setting(bound: Bound, given: Mapping[str, Any], varied: Collection[str] = ()) -> Setting:
     """The bound at some or all of its names. `varied` are those that the caller will give values later."""
-    values = {name: _read(name, value, bound) for name, value in given.items()}
+    if not isinstance(given, Mapping):
+        raise Error(f"the values are a dictionary by name, not a `{short(type(given).__name__)}`")
+    values = {str(name): _read(str(name), value, bound) for name, value in given.items()}
     _require_known(bound, values, varied)
     bound = _with_lets(bound, {*values, *varied, *dict(_lengths(bound, values))}, varied)
     for size, family in _lengths(bound, values):

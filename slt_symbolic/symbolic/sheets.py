@@ -7,6 +7,7 @@ import io
 import os
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -92,6 +93,8 @@ def _read(file: str, bound: Bound, fixed: Collection[str], mark: str | None) -> 
             values = {
                 name: _value(name, cell, marks) for name, cell in zip(names, cells, strict=True) if name
             }
+            for name, value in values.items():
+                _require_term(name, value, bound, fixed)
         except ReadError as error:
             raise ReadError(error.message, file, number) from error
         rows.append(Row(number, tuple(values.get(names[k] or "", cells[k]) for k in kept), values))
@@ -174,3 +177,14 @@ def _value(name: str, cell: str, marks: list[str]) -> str:
         raise ReadError(f"`{cell}` in the column `{name}` is {readings[0]} or {readings[1]}: {advice}")
     number = context(len(cell)).normalize(readings[0])
     return f"{number:f}" if abs(number.adjusted()) < 15 else f"{number:e}".replace("e+", "e")
+
+
+def _require_term(name: str, cell: str, bound: Bound, fixed: Collection[str]) -> None:
+    """`n/a` is a quotient in the language, and a missing value in a spreadsheet."""
+    if bound.parameters(name) or _NUMERIC.fullmatch(cell):
+        return
+    with suppress(ReadError):
+        names = {part.name for part in nodes.walk(parse(cell)) if isinstance(part, nodes.Name)}
+        if names <= {"e", "pi", *known_names(bound), *fixed} and cell.lower() != "n/a":
+            return
+    raise ReadError(f"`{short(cell)}` in the column `{name}` is not a number: correct it, or remove the row")

@@ -104,8 +104,15 @@ class _Problem:
     is_whole: bool
     limits: Limits
 
-    def decide(self, *more: Node) -> Result:
-        return derivation.decide_claim(self.claim, [*self.given, *more], limits=self.limits)
+    def decide(self, *more: Node, step: Node | None = None) -> Result:
+        if step is None:
+            return derivation.decide_claim(self.claim, [*self.given, *more], limits=self.limits)
+        lines = [f"given {each}" for each in (*self.given, *more)]
+        lines += [f"claim {self.claim}", "proof", f"have first_step: {step}", "by first_step"]
+        *_, result = derivation.check_text("\n".join(["theorem solution", *lines, "end"]), limits=self.limits)
+        if isinstance(result, Error):
+            raise result
+        return result
 
     def answer(self, relation: str | None, value: object, verdict: str, **more: Any) -> Solution:
         shown = None if value is None else str(value)
@@ -121,6 +128,9 @@ def _problem(here: Setting, name: str, limits: Limits) -> _Problem:
     for condition in here.bound.conditions:
         names = free_names(condition.formula).keys() - here.values.keys()
         # A theorem's givens about its other objects, such as the class, are no part of the algebra.
+        match condition.formula:
+            case nodes.Connective("or", (*_, last)) if not free_names(last).keys() - here.values.keys():
+                names = set() if here.holds(last) else names
         if names and (here.bound.form is None or names <= free_names(claim).keys()):
             given.append(expressions.written_in(condition.formula, here))
     return _Problem(name, claim, tuple(dict.fromkeys(given)), scanning.is_whole(here, name), limits)
@@ -131,27 +141,27 @@ def _is_proved(result: Result) -> bool:
     return result.verdict == "proved" and not result.warnings
 
 
-def _guesses(problem: _Problem) -> Iterator[Node]:
+def _guesses(problem: _Problem) -> Iterator[inverting.Guess]:
     left, right = problem.claim.operands
     return inverting.guesses(left, right, problem.name)
 
 
 def _closed_form(problem: _Problem) -> Solution:
     notes = []
-    for guess in _guesses(problem):
+    for guess, step in _guesses(problem):
         for sign in "><":
             relation, value = sign + problem.claim.operators[0][1:], guess
             if relation == sign and problem.is_whole:
                 whole = nodes.Call("floor" if sign == ">" else "ceil", (guess,))
                 relation, value = f"{sign}=", nodes.Sum((whole, literal(1)), ("+" if sign == ">" else "-",))
             condition = compared(nodes.Name(problem.name), relation, value)
-            result = problem.decide(condition)
+            result = problem.decide(condition, step=step)
             if _is_proved(result):
                 return problem.answer(relation, value, "proved")
             if result.witness:
                 point = ", ".join(f"{name} = {each}" for name, each in result.witness.items())
                 notes.append(f"{condition} is not enough, at {point}")
-            elif result.verdict == "undecided":
+            elif result.verdict != "vacuous":
                 notes.append(f"{condition} could not be proved to be enough")
     advice = "add givens, such as signs, or give every other name a number for the exact threshold"
     return problem.answer(None, None, "undecided", notes=(*notes, f"no closed form was proved: {advice}"))
@@ -193,13 +203,13 @@ def _threshold(problem: _Problem, here: Setting, digits: int) -> Solution:
             good, bad = scanning.boundary(is_met, inner, outer, places)
             ends = {"decimal": _text(good, problem), "fails_at": _text(bad, problem)}
             guesses = [] if problem.is_whole else _guesses(problem)
-            exact = [guess for guess in guesses if _is_inside(guess, good, bad, here)]
+            exact = [guess for guess, _ in guesses if _is_inside(guess, good, bad, here)]
             for value in (*exact[:1], parse(ends["decimal"])):
                 result = asked.decide(compared(nodes.Name(name), relation, value))
                 if _is_proved(result):
                     return asked.answer(relation, value, "proved", **ends)
             if not result.witness:
-                note = "the claim holds there, and at the values tried beyond it; for all of them it is not proved"
+                note = "it holds there and at the values tried beyond; for all of them it is not proved"
                 return asked.answer(relation, ends["decimal"], "undecided", notes=(note,), **ends)
         # The claim fails again between two points of the grid, so the threshold lies further on.
         failure = result.witness[name]

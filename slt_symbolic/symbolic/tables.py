@@ -17,6 +17,7 @@ from slt_symbolic.symbolic.settings import setting
 from slt_symbolic.symbolic.sheets import Sheet
 
 _NUMBER = re.compile(r"(-?\d+(?:\.\d+)?)(?:e(-?\d+))?")
+_SUMMARIES = ("total", "totals", "sum", "mean", "average")
 _ESCAPES = {
     **{letter: f"\\{letter}" for letter in "&%$#_{}"},
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
@@ -119,6 +120,10 @@ def table(
             message = error.message if sheet.file else f"{place}: {error.message}"
             raise type(error)(message, sheet.file, row.line) from error
         warnings += [f"{place}: {each}" for each in (*doubts, *[says_nothing(bound)] * result.trivial)]
+        if row.cells and row.cells[0].lower().rstrip(":") in _SUMMARIES:
+            warnings.append(
+                f"{place}: `{row.cells[0]}` seems to sum up other rows, so its bound is of no run"
+            )
         rows.append((*row.cells, *chosen, result.rounded))
         results.append(result)
     columns = (*sheet.columns, *filter(None, [minimize]), "bound")
