@@ -1,6 +1,7 @@
 """The speed of kl_inv beside the usual routines, and the safety of the array version.
 
-Run `python benchmarks/inversion.py`. It needs SciPy, from the `dev` extra. The exit status is 1 if a target is missed.
+Run `python benchmarks/inversion.py`. It needs SciPy, from the `dev` extra.
+The exit status is 1 if a target is missed.
 """
 
 import math

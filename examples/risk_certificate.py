@@ -1,7 +1,7 @@
 """The PAC-Bayes bound of 0.161 for the MNIST network T-600 of Dziugaite and Roy (2017), Table 1.
 
-The figures are quoted second-hand. The prior's variance is the j-th of a list, and j was not published, so the
-union bound's 2*log(j) is left out.
+The figures are quoted second-hand. The prior's variance is the j-th of a list, and j was not published, so
+the union bound's 2*log(j) is left out.
 """
 
 import slt_symbolic as slt
@@ -13,8 +13,8 @@ published = slt.evaluate(
 )
 print("their formula:", published)
 
-# The catalogue's theorem has 2*sqrt(n) in place of n, so it is a little tighter. The j-th prior has the weight
-# 6/(pi*j)^2.
+# The catalogue's theorem has 2*sqrt(n) in place of n, so it is a little tighter. The j-th prior has the
+# weight 6/(pi*j)^2.
 certificate = slt.risk_certificate(empirical_risk="0.028", kl=5144, n=55000, delta="0.025", weight="6/pi^2")
 print(certificate)
 print(f"to three decimals: {float(published):.3f} and {certificate.risk:.3f}")

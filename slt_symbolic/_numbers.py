@@ -18,11 +18,11 @@ __all__ = ["Uncertain", "Undefined", "enclose", "evaluate", "evaluator"]
 
 
 def evaluate(expression: Any, values: Mapping[Any, Any] | None = None, digits: int = 15) -> Any:
-    """The value of text, a term or a SymPy expression, as an `mpmath.mpf` with a relative error below 10^-digits.
+    """The value of text, a term or a SymPy expression: an `mpmath.mpf`, with a relative error < 10^-digits.
 
-    A float means its exact binary value, and text such as "0.1" the exact decimal. A family is a list, indexed
-    from 1. A function is text such as "b -> 1/b", or a step table {start: value}. It raises `Undefined` where
-    there is no value, and `Uncertain` where the digits cannot be certified.
+    A float means its exact binary value, and text such as "0.1" the exact decimal. A family is a list,
+    indexed from 1. A function is text such as "b -> 1/b", or a step table {start: value}. It raises
+    `Undefined` where there is no value, and `Uncertain` where the digits cannot be certified.
 
     >>> import mpmath
     >>> mpmath.nstr(evaluate("kl_inv(p, c)", {"p": "0.1", "c": "1/5"}, digits=25), 25)

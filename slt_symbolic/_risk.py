@@ -13,21 +13,23 @@ from slt_symbolic.errors import Error
 from slt_symbolic.syntax.places import short
 
 _DIGITS = 20
+_COUNT = ("integer(x) and x >= 1", "an integer that is at least 1")
+_LEVEL = ("0 < x < 1", "strictly between 0 and 1")
 _NEEDS = {
-    "empirical_risk": ("0 <= empirical_risk <= 1", "a number from 0 to 1"),
-    "kl": ("kl_ >= 0", "at least 0"),
-    "n": ("integer(n) and n >= 1", "an integer that is at least 1"),
-    "delta": ("0 < delta < 1", "strictly between 0 and 1"),
-    "draws": ("integer(draws) and draws >= 1", "an integer that is at least 1"),
-    "delta_draws": ("0 < delta_draws < 1", "strictly between 0 and 1"),
-    "grid": ("integer(grid) and grid >= 1", "the number of priors, an integer that is at least 1"),
-    "weight": ("0 < weight <= 1", "above 0 and at most 1"),
+    "empirical_risk": ("0 <= x <= 1", "a number from 0 to 1"),
+    "kl": ("x >= 0", "at least 0"),
+    "n": _COUNT,
+    "delta": _LEVEL,
+    "draws": _COUNT,
+    "delta_draws": _LEVEL,
+    "grid": _COUNT,
+    "weight": ("0 < x <= 1", "above 0 and at most 1"),
 }
 
 
 @dataclass(frozen=True)
 class RiskCertificate:
-    """With probability at least 1 - `delta`, the posterior's risk is at most `risk`. All floats are rounded up."""
+    """Except with probability `delta`, the posterior's risk is at most `risk`. The floats are rounded up."""
 
     risk: float
     delta: float
@@ -38,7 +40,8 @@ class RiskCertificate:
         return self.risk
 
     def __str__(self) -> str:
-        risk, delta = (Context(6, ROUND_CEILING).plus(Decimal(each)) for each in (self.risk, self.delta))
+        risk = Context(6, ROUND_CEILING).plus(Decimal(self.risk))
+        delta = Context(15).plus(Decimal(self.delta))  # As a float, 0.025 lies a little above 1/40.
         claim = f"risk <= {risk.normalize():g}, except with probability {delta.normalize():g}, provided that"
         return "\n  ".join([claim, *self.assumptions])
 
@@ -57,10 +60,12 @@ def risk_certificate(
     """A bound on the risk of a randomised predictor with the relative entropy `kl`, from `n` examples.
 
     If `empirical_risk` is a mean over `draws` hypotheses drawn from the posterior, it is first replaced by
-    kl_inv(empirical_risk, log(2/delta_draws)/draws), and `delta_draws` is added to the total. If the prior was
-    picked from `grid` candidates, each gets an equal share of `delta`; or give the share of this one as `weight`.
+    kl_inv(empirical_risk, log(2/delta_draws)/draws), and `delta_draws` is added to the total. If the prior
+    was picked from `grid` candidates, each gets an equal share of `delta`; or give its share as `weight`.
 
-    >>> found = risk_certificate(empirical_risk=0.02, kl=100, n=30000, delta=0.025, draws=150000, delta_draws=0.01)
+    >>> found = risk_certificate(
+    ...     empirical_risk=0.02, kl=100, n=30000, delta=0.025, draws=150000, delta_draws=0.01
+    ... )
     >>> round(found.risk, 4), round(found.delta, 4)
     (0.0359, 0.035)
     """
@@ -93,8 +98,11 @@ def risk_certificate(
 
 def _require(name: str, value: Any) -> None:
     condition, meaning = _NEEDS[name]
-    # `kl` is a function of the language, so no variable has that name.
-    if not evaluate(f"indicator({condition})", {"kl_" if name == "kl" else name: value}):
+    try:
+        is_met = evaluate(f"indicator({condition})", {"x": value})
+    except Error as error:
+        raise Error(error.message.replace("`x`", f"`{name}`")) from None
+    if not is_met:
         raise Error(f"`{name}` must be {meaning}, not {short(value)}")
 
 
@@ -111,7 +119,7 @@ def _assumptions(values: dict[str, Any]) -> tuple[str, ...]:
         prior = "the prior is from a list chosen without these examples, whose weights add up to at most 1"
     mean = "the empirical risk is the exact mean over the posterior"
     if "draws" in values:
-        mean = f"the {short(values['draws'])} hypotheses were drawn independently, after the posterior was chosen"
+        mean = f"the {short(values['draws'])} draws are independent, and came after the choice of posterior"
     return (
         f"the {short(values['n'])} examples are independent and identically distributed",
         "the loss lies in [0, 1], and each prediction draws a new hypothesis from the posterior",

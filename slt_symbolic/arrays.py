@@ -21,7 +21,8 @@ __all__ = ["kl_inv", "kl_inv_lower"]
 Floats: TypeAlias = NDArray[np.float64]
 
 _BLOCK = 8192  # The arrays of one block stay in the processor's cache.
-_TINY = 1e-305  # Smaller operands are raised to this, which is safe, and keeps quotients finite.
+_TINY = 1e-305  # A smaller p is raised to this, which is safe, and keeps quotients finite.
+_UNDERFLOW = 1e-322  # More than all the rounding of a step, where its numbers are subnormal.
 _SATURATED = 800.0  # exp(-800) is 0 as a float.
 _MARGIN = 2e-12  # Rounding moves a result by less than a tenth of this, also with functions 20 ulp off.
 
@@ -51,15 +52,16 @@ def _lower(p: Floats, c: Floats) -> Floats:
 def _root(p: Floats, rest: Floats, c: Floats) -> Floats:
     """u = log((1 - p)/(1 - q)) at kl(p, q) = c, or a little more.
 
-    With w = 1 - exp(-u), r = p/(1 - p) and s = c/(1 - p), the equation is u - r*log(1 + w/r) = s. Its left side
-    is convex, so a step of Newton's method from anywhere ends at or above the root. Rounding moves that step by
-    a few ulp of u*q/w, which is a few ulp of q in the upper inverse, and of 1 + u in the exponent of the lower.
+    With w = 1 - exp(-u), r = p/(1 - p) and s = c/(1 - p), the equation is u - r*log(1 + w/r) = s. Its
+    left side is convex, so a step of Newton's method from anywhere ends at or above the root. Rounding moves
+    that step by a few ulp of u*q/w, which is a few ulp of q in the upper inverse, and of 1 + u in the
+    exponent of the lower.
     """
     p, rest = np.maximum(p, _TINY), np.maximum(rest, _TINY)
     r = p / rest
-    s = np.minimum(np.maximum(c, _TINY) / rest, _SATURATED)
+    s = np.minimum(c / rest + _UNDERFLOW, _SATURATED)
     least = 1e-11 * p  # Below this, rounding would swamp the left side.
-    u = np.maximum(_guess(p, r, s), least)
+    u = np.maximum(_guess(p, s), least)
     u, _ = _step(u, p, rest, r, s, least)
     u, unsettled = _step(u, p, rest, r, s, least)
     at = np.flatnonzero(unsettled)
@@ -69,10 +71,11 @@ def _root(p: Floats, rest: Floats, c: Floats) -> Floats:
     return u
 
 
-def _guess(p: Floats, r: Floats, s: Floats) -> Floats:
+def _guess(p: Floats, s: Floats) -> Floats:
     """The start of the root's series in sqrt(s), damped so that it stays in proportion where s is large."""
     first = np.sqrt(2 * s) * np.sqrt(p)
-    return first + s * (2 - p) / 3 * (1 + s / (6 * first + 2 * s))
+    guess: Floats = first + s * (2 - p) / 3 * (1 + s / (6 * first + 2 * s))
+    return guess
 
 
 def _step(

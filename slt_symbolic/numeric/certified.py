@@ -13,11 +13,10 @@ from typing import Any
 
 import mpmath
 from flint import arb, fmpq
-from mpmath.libmp import from_man_exp
+from mpmath.libmp import MPZ
 
 from slt_symbolic.elaborate import Environment
 from slt_symbolic.errors import Error, ReadError
-from slt_symbolic.kernel.intervals import working_precision
 from slt_symbolic.numeric.rigorous.arguments import Arguments, called, exact_number, names_of, term_of
 from slt_symbolic.numeric.rigorous.programs import Compiler, Missing, Run
 from slt_symbolic.numeric.rigorous.reals import (
@@ -25,12 +24,12 @@ from slt_symbolic.numeric.rigorous.reals import (
     Failure,
     Number,
     Outside,
+    Precision,
     Span,
     Unsure,
     Work,
     ball,
     shown,
-    span,
     step_cost,
 )
 from slt_symbolic.syntax import Node, deep_recursion, nodes, parse
@@ -47,6 +46,7 @@ _GUARD = 24  # and those that the first attempt has beyond that.
 _MOST_CANCELLED = 1 << 17
 _MOST_CANCELLED_IN_LIMITS = 1 << 11
 _STEPS = 4_000_000
+_EXACT = (fmpq, bool)
 _SHALLOW = 50  # A term of no more symbols needs no room on the stack.
 
 
@@ -63,7 +63,6 @@ class Uncertain(Error):
 class Evaluator:
     """An expression that has been read once. Call it with the values by name to get an `mpmath.mpf`."""
 
-    @deep_recursion()
     def __init__(
         self,
         expression: Expression,
@@ -78,20 +77,16 @@ class Evaluator:
             raise Error(f"the number of digits must be an integer from 1 to {MOST_DIGITS:,}")
         self.digits = int(digits)
         self._bits = math.ceil(self.digits * math.log2(10)) + _SURPLUS
+        self._steps = _STEPS * step_cost(self._bits + _GUARD)
         self._environment = environment or Environment()
         self._foreign = foreign
         self._written = parse(expression) if isinstance(expression, str) else expression
-        if isinstance(self._written, Node):
-            functions = called(self._written, self._environment) if functions is None else functions
-            self._term = term_of(self._written, sort, self._environment, functions)
-        elif isinstance(self._written, Term) and self._written.sort == sort:
-            self._term = self._written
-        else:
-            raise Error(f"an expression is text or a term for a number, not `{short(expression)}`")
+        self._term = _term(self._written, sort, self._environment, functions)
         self._names = names_of(self._term)
         compiler = Compiler()
         try:
-            self._program = compiler.program(self._term)
+            with deep_recursion():
+                self._program = compiler.program(self._term)
         except TooLarge as error:
             raise Error(str(error)) from None
         self._has_limits = compiler.has_limits
@@ -112,8 +107,12 @@ class Evaluator:
 
     def _result(self, given: Mapping[str, Any], finish: Callable[[Any], Any]) -> Any:
         if self._is_plain:
-            exact = {name: exact_number(given.get(name)) for name in self._names}
-            if all([value is not None for value in exact.values()]):
+            exact = {}
+            for name in self._names:
+                exact[name] = exact_number(given.get(name))
+                if exact[name] is None:
+                    break
+            else:
                 return self._refined(exact, self._has_limits, finish)
         with deep_recursion():
             if isinstance(self._written, Node) and any(name not in given for name in self._names):
@@ -126,12 +125,12 @@ class Evaluator:
         """Raise the precision until the enclosure is narrow enough."""
         first = precision = self._bits + _GUARD
         last = 2 * first + (_MOST_CANCELLED_IN_LIMITS if has_limits else _MOST_CANCELLED)
-        work = Work(_STEPS * step_cost(first))
+        work = Work(self._steps)
         best: Number = None
         while True:
             failure: Failure | None = None
             following = 4 * precision
-            with working_precision(precision):
+            with Precision(precision):
                 try:
                     value = self._program(Run(values, work), {})
                 except Outside as outside:
@@ -141,7 +140,11 @@ class Evaluator:
                 except RecursionError:
                     failure = Beyond("it is nested too deeply")
                 else:
-                    if type(value) in (fmpq, bool):
+                    if (
+                        value.rel_accuracy_bits() >= self._bits
+                        if type(value) is arb
+                        else type(value) in _EXACT
+                    ):
                         return finish(value)
                     if value is not None and (enclosure := ball(value)).is_finite():
                         accuracy = enclosure.rel_accuracy_bits()
@@ -178,6 +181,18 @@ class Evaluator:
         return error
 
 
+@deep_recursion()
+def _term(written: object, sort: str, environment: Environment, functions: Collection[str] | None) -> Term:
+    """Unless the functions are known, every unknown name before a round bracket is one."""
+    if isinstance(written, Node):
+        return term_of(
+            written, sort, environment, called(written, environment) if functions is None else functions
+        )
+    if not isinstance(written, Term) or written.sort != sort:
+        raise Error(f"an expression is text or a term for a number, not `{short(written)}`")
+    return written
+
+
 def _point(failure: Failure) -> str:
     values = ", ".join(f"{name} = {shown(value)}" for name, value in failure.point.items())
     return f" at {values}" if values else ""
@@ -186,7 +201,9 @@ def _point(failure: Failure) -> str:
 def _mpf(end: arb) -> Any:
     """A ball of radius 0 as it is. Calling `mpf` would round it to the user's precision."""
     mantissa, exponent = end.man_exp()
-    return mpmath.mp.make_mpf(from_man_exp(int(mantissa), int(exponent)))
+    # flint's mantissa is odd or 0, as mpmath wants it.
+    digits = MPZ(int(mantissa))
+    return mpmath.mp.make_mpf((1 if digits < 0 else 0, abs(digits), int(exponent), digits.bit_length()))
 
 
 def _as_ball(value: Number) -> arb:
@@ -204,8 +221,10 @@ def _bounds(value: Number) -> tuple[Any, Any]:
 
 
 def _middle(value: Number) -> Any:
+    if type(value) is arb:
+        return _mpf(value.mid())
     if type(value) is Span:
-        lower, upper = map(ball, span(value)[:2])
+        lower, upper = map(ball, value[:2])
         return _mpf(((lower + upper) / 2).mid())
     return _mpf(_as_ball(value).mid())
 

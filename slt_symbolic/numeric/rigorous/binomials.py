@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from flint import arb, ctx, fmpq, fmpz
 
-from slt_symbolic.kernel.intervals import working_precision
 from slt_symbolic.numeric.rigorous.reals import (
     HALF,
     ONE,
     ZERO,
     Beyond,
+    Precision,
     Real,
     Unsure,
     Work,
@@ -32,8 +32,8 @@ def choose(n: int, k: int) -> Real:
     if k < 0:
         return ZERO
     if min(n, k * n.bit_length()) <= exact_bits():
-        return fmpq(fmpz(n - k + 1).rising(k) // fmpz.fac_ui(k))
-    with working_precision(ctx.prec + min(2 * n.bit_length(), exact_bits())):
+        return fmpq(fmpz(n - k + 1).rising(k) // fmpz.fac_ui(fmpz(k)))
+    with Precision(ctx.prec + min(2 * n.bit_length(), exact_bits())):
         return (arb(n + 1).lgamma() - arb(k + 1).lgamma() - arb(n - k + 1).lgamma()).exp()
 
 
@@ -76,7 +76,7 @@ def binom_cdf(work: Work, m: int, k: int, p: Real) -> Real:
     if p == HALF and m == 2 * k + 1:
         return HALF
     work.spend(m.bit_length())
-    with working_precision(ctx.prec + m.bit_length() + 10):
+    with Precision(ctx.prec + m.bit_length() + 10):
         return _cdf(work, m, k, p, 1 - p)
 
 
@@ -92,7 +92,7 @@ def binom_inv(work: Work, m: int, k: int, delta: Real) -> Real:
     return 1 / (1 + (-_log_odds(work, m, k, delta)).exp())
 
 
-def _log_odds(work: Work, m: int, k: int, delta: Real) -> arb:
+def _log_odds(work: Work, m: int, k: int, delta: Real) -> Real:
     """The log-odds z at which the chance of at most k successes is delta.
 
     The logarithm of that chance is concave and falls in z, so Newton's method converges from anywhere.
@@ -110,19 +110,19 @@ def _log_odds(work: Work, m: int, k: int, delta: Real) -> arb:
     wanted = ctx.prec
     depth = abs(arb(delta).log())
     guard = m.bit_length() + max(0, magnitude(depth)) + 20
-    with working_precision(64 + guard):
+    with Precision(64 + guard):
         # The normal approximation, which errs on the side of the median where it is poor.
         spread = (arb(1) / (k + 1) + arb(1) / (m - k)).sqrt()
         z = ((arb(k + 1) / (m - k)).log() + (spread * depth.sqrt()).log1p()).mid()
     known = 0
     for _ in range(_MOST_STEPS):
-        with working_precision(min(wanted, 2 * known + 30) + guard):
+        with Precision(min(wanted, 2 * known + 30) + guard):
             step = step_from(z)
             z = (z + step).mid()
             # Twice the bits of the step are right now, counted from the width of the distribution.
             known = max(0, min(ctx.prec, -2 * magnitude(step.abs_upper()) + magnitude(spread) - 4))
         if known >= wanted + 2:
-            with working_precision(wanted + guard):
+            with Precision(wanted + guard):
                 reach = arb((1, -wanted))
                 below, above = (z - reach).mid(), (z + reach).mid()
                 if step_from(below) > 0 > step_from(above):

@@ -15,23 +15,58 @@ import math
 
 from flint import arb, ctx
 
-from slt_symbolic.kernel.intervals import working_precision
-from slt_symbolic.numeric.rigorous.reals import ONE, ZERO, Real, Unsure, magnitude
+from slt_symbolic.numeric.rigorous.reals import ONE, Precision, Real, Unsure, magnitude
 
 _MOST_STEPS = 60
+_ZERO, _ONE = arb(0), arb(1)
 
 
 def kl_inv(p: Real, c: Real) -> Real:
-    if c == 0 or p == 1:
-        return p
-    rest = 1 - p
-    return p - rest * (-_root(p, rest, c)).expm1()
+    if (quick := _ordinary(p, c, upper=True)) is not None:
+        return quick
+    rest = ONE - p
+    return p if c == 0 or rest == 0 else p - rest * (-_root(p, rest, c)).expm1()
 
 
 def kl_inv_lower(p: Real, c: Real) -> Real:
-    if c == 0 or p == 0:
-        return p if p != 0 else ZERO
-    return p * (-_root(ONE - p, p, c)).exp()
+    if (quick := _ordinary(p, c, upper=False)) is not None:
+        return quick
+    return p if c == 0 or p == 0 else p * (-_root(ONE - p, p, c)).exp()
+
+
+def _ordinary(p: Real, c: Real, upper: bool) -> arb | None:
+    """Away from the ends and at up to 50 digits, two steps of Newton's method in q itself will do.
+
+    The first corrects a root found in floats. The second is in intervals, and nothing else is trusted.
+    """
+    chance, level = arb(p), arb(c)
+    a, s = float(chance), float(level)
+    if not (1e-9 < a < 0.999 and 1e-7 * a < s < 5 * (1 - a if upper else a) and ctx.prec <= 210):
+        return None
+    guess = a - (1 - a) * math.expm1(-_in_floats(a, s)) if upper else a * math.exp(-_in_floats(1 - a, s))
+    rest, q = _ONE - chance, arb(guess)
+    run = guess * (1 - guess) / (guess - a)
+    step = run * float(chance * (chance / q).log() + rest * (rest / (_ONE - q)).log() - level)
+    q = (q - arb(step)).mid()
+    excess = chance * (chance / q).log() + rest * (rest / (_ONE - q)).log() - level
+    near = arb(q, 2 * abs(run * float(excess)) + 1e-40 * guess)
+    # The slope of kl in q is (q - p)/(q*(1 - q)). A step that stays within `near` lands on a root.
+    root = q - excess * near * (_ONE - near) / (near - chance)
+    on_its_side = chance < near < _ONE if upper else _ZERO < near < chance
+    return root if on_its_side and near.contains(root) else None
+
+
+def _in_floats(p: float, c: float) -> float:
+    """A guess at u, from the start of its series in sqrt(s)."""
+    r, s = p / (1 - p), c / (1 - p)
+    first = math.sqrt(2 * s * p)
+    u = first + s * (2 - p) / 3 * (1 + s / (6 * first + 2 * s))
+    while True:
+        w = -math.expm1(-u)
+        step = (u - r * math.log1p(w / r) - s) * (r + w) / (w + w * r)
+        u -= step
+        if not abs(step) > 1e-7 * u:
+            return u
 
 
 def _root(p: Real, rest: Real, c: Real) -> arb:
@@ -39,31 +74,15 @@ def _root(p: Real, rest: Real, c: Real) -> arb:
     odds, level = arb(p / rest), arb(c / rest)
     if p == 0:
         return level
-    r, s = float(odds), float(level)
-    if 1e-100 < r < 1e100 and 1e-7 * min(r, 1) < s < 1e100 and s > 1e-100:
-        return _newton(odds, level, arb(_in_floats(r, s)), 40)
     start = _above(odds, level)
     if not start.is_finite():
         raise Unsure("its operands could not be enclosed")
     # The two terms of the left side cancel down to the level.
     lost = max(0, magnitude(start) - magnitude(level))
     if lost > ctx.prec:
-        # Then u is so small beside r that u^2*(1 + r)/(2*r) is all of the left side that counts.
         return _small_root(odds, level)
-    with working_precision(ctx.prec + lost + 10):
-        return _newton(arb(p / rest), arb(c / rest), start, 0)
-
-
-def _in_floats(r: float, s: float) -> float:
-    """A guess at u. Nothing rests on it but speed."""
-    u = s + math.sqrt(2 * s * r / (1 + r))
-    for _ in range(_MOST_STEPS):
-        w = -math.expm1(-u)
-        step = (u - r * math.log1p(w / r) - s) * (r + w) / (w + w * r)
-        u -= step
-        if abs(step) < 1e-7 * u:
-            break
-    return u
+    with Precision(ctx.prec + lost + 10):
+        return _newton(arb(p / rest), arb(c / rest), start)
 
 
 def _above(odds: arb, level: arb) -> arb:
@@ -74,7 +93,7 @@ def _above(odds: arb, level: arb) -> arb:
 
 
 def _small_root(odds: arb, level: arb) -> arb:
-    """By Taylor's theorem the left side is u^2/2 times its second derivative somewhere below u."""
+    """Where u is tiny beside r. The left side is u^2/2 times its second derivative somewhere below u."""
     reach = 4 * _above(odds, level)
     w = reach.union(arb(0))
     curvature = (1 - w) * odds * (1 + odds) / ((odds + w) * (odds + w))
@@ -84,27 +103,19 @@ def _small_root(odds: arb, level: arb) -> arb:
     return root
 
 
-def _newton(odds: arb, level: arb, u: arb, known: int) -> arb:
-    """Newton's method from a guess with about `known` right bits, and a last step in intervals."""
-    wanted = ctx.prec // 2 - 20
-    scale = 1 + odds
+def _newton(odds: arb, level: arb, u: arb) -> arb:
+    """Newton's method, with a last step in intervals."""
     for _ in range(_MOST_STEPS):
         w = -(-u).expm1()
-        excess = u - odds * (w / odds).log1p() - level
-        if known >= wanted:
+        excess = (u - odds * (w / odds).log1p() - level) / (1 + odds)
+        step = excess * (odds / w + 1)
+        if step.contains(0) or abs(step) < u * arb((1, -ctx.prec // 2)):
             # If the step stays within `reach` at every slope within `reach`, then it lands on the root.
-            reach = (2 * excess * (odds + w) / (w * scale)).abs_upper()
+            reach = (2 * step).abs_upper()
             near = -arb(-u, reach).expm1()
-            step = excess * (odds / near + 1) / scale
-            if near > 0 and abs(step) <= reach:
-                return u - step
-        step = excess * (odds + w) / (w * scale)
+            steps = excess * (odds / near + 1)
+            if near > 0 and abs(steps) <= reach:
+                return u - steps
+            break
         u = (u - step).mid()
-        known = 2 * known if known >= 40 else _right_bits(u, step)
     raise Unsure("its root could not be bracketed")
-
-
-def _right_bits(u: arb, step: arb) -> int:
-    if not u > 0:
-        raise Unsure("its root could not be bracketed")
-    return ctx.prec if step.contains(0) else 2 * (magnitude(u) - magnitude(step)) - 2

@@ -31,6 +31,7 @@ from slt_symbolic.numeric.rigorous.reals import (
 )
 
 _REALS = (fmpq, arb)
+_BALL_ZERO, _BALL_ONE = arb(0), arb(1)
 _ON_SPANS: dict[str, Callable[..., Span]] = {**enclosures.DIRECT, "add": intervals.add, "mul": intervals.mul}
 
 
@@ -261,7 +262,7 @@ def _chance(lower: Real, upper: Real) -> Number:
     if lower is upper and type(lower) is fmpq:
         return lower
     both = lower if lower is upper else arb(lower).union(arb(upper))
-    if both > 0 and both < 1:
+    if _BALL_ZERO < both < _BALL_ONE:
         return both
     return narrowed(intervals.meet(intervals.between(lower, upper), intervals.UNIT_INTERVAL))
 
@@ -270,7 +271,7 @@ def _inverse(at_point: Callable[[Real, Real], Real], rising: bool) -> Callable[[
     """Both inverses of kl grow with p. With c one grows and the other falls."""
 
     def inverse(p: Number, c: Number) -> Number:
-        if type(p) is fmpq and type(c) is fmpq and ZERO <= p <= ONE and c >= ZERO:
+        if type(p) is fmpq and type(c) is fmpq and 0 <= p.p <= p.q and c.p >= 0:
             value = at_point(p, c)
             return _chance(value, value)
         _need_chance(p, "p")
@@ -279,6 +280,12 @@ def _inverse(at_point: Callable[[Real, Real], Real], rising: bool) -> Callable[[
         return _chance(*map(at_point, chances, levels))
 
     return inverse
+
+
+def kl_rest(p: Number, c: Number) -> Number:
+    """1 - kl_inv(p, c), as its mirror image."""
+    _need_chance(p, "p")
+    return kl_inv_lower(narrowed(intervals.sub(span(ONE), intervals.between(*_ends(p)))), c)
 
 
 def _trials(m: Number, k: Number) -> tuple[int, int]:

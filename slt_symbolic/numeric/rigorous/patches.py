@@ -19,6 +19,10 @@ class Crossing(Unsure):
         self.place = place
 
 
+def _is_low(exponent: Number) -> bool:
+    return type(exponent) is fmpq and exponent in (-1, 0, 1, 2)
+
+
 def _power(base: acb, exponent: acb) -> acb:
     if exponent.real.is_integer() and exponent.imag.is_zero() and abs(exponent.real) < 1 << 30:
         return base**exponent
@@ -47,8 +51,17 @@ class Patch(Varying):
     on_piece: arb
     around: acb
     ends: tuple[fmpq, fmpq] | None = None  # Of the variable itself, which lies strictly between them.
+    # Of a positive power. A high one winds around 0, so its logarithm could not be recovered from `around`.
+    logarithm: Patch | None = None
 
     def apply(self, op: str, *args: Number) -> Number:
+        if op == "log" and self.logarithm is not None:
+            return self.logarithm
+        if op == "pow" and signs(args[0]) == (1, 1) and not _is_low(args[1]):
+            return operations.exp(operations.mul(args[1], operations.log(args[0])))
+        is_power = op == "mul" and any(type(arg) is Patch and arg.logarithm is not None for arg in args)
+        if is_power and signs(args[0]) == signs(args[1]) == (1, 1):
+            return operations.exp(operations.add(*map(operations.log, args)))
         if op not in _CONTINUATIONS:
             raise Unsure("it is not smooth")
         inside = _ON_REALS[op](*[arg.on_piece if type(arg) is Patch else arg for arg in args])
@@ -56,16 +69,18 @@ class Patch(Varying):
         # A bounded function of what is not analytic would hide it.
         if not around.is_finite():
             raise Unsure("it is not analytic")
-        return Patch(ball(inside), around)
+        return Patch(ball(inside), around, logarithm=self if op == "exp" else None)
 
     def signs(self) -> Signs:
-        return signs(self.on_piece)
+        return signs(self.on_piece) if self.logarithm is None else (1, 1)
 
     def values(self) -> arb:
         return self.on_piece
 
     def order(self, left: Number, right: Number) -> Signs | None:
         other, side = (right, 1) if left is self else (left, -1)
+        if self.logarithm is not None and type(other) is fmpq and other <= 0:
+            return side, side
         if self.ends is None or type(other) is not fmpq:
             return None
         if self.ends[0] < other < self.ends[1]:

@@ -102,8 +102,7 @@ class Compiler:
         if op == "add" and len(args) == 2 and args[0] is build.ONE and args[1].op == "neg":
             inner = args[1].args[0]
             if inner.op == "kl_inv":
-                p, c = inner.args
-                return self.program(build.node("kl_inv_lower", build.sub(build.ONE, p), c), bound)
+                return _function(term, operations.kl_rest, [self.program(arg, bound) for arg in inner.args])
             if inner.op == "binom_cdf":
                 return _laborious(operations.binom_above, [self.program(arg, bound) for arg in inner.args])
         if op == "log" and args[0].op in ("e", "exp"):
@@ -204,9 +203,13 @@ def _placed(term: Term, program: Program) -> Program:
 
 
 def _function(term: Term, function: Callable[..., Number], args: list[Program]) -> Program:
+    arity = len(args)
+
     def applied(run: Run, frame: Frame) -> Any:
         try:
-            return function(*[arg(run, frame) for arg in args])
+            if arity == 2:
+                return function(args[0](run, frame), args[1](run, frame))
+            return function(args[0](run, frame)) if arity else function()
         except Failure as failure:
             _locate(failure, term, frame)
             raise

@@ -1,7 +1,7 @@
 """Integrals, by cutting the range until every piece is enclosed well enough.
 
-A piece is enclosed by the first of these that applies: Gauss-Legendre quadrature, with an error bound from the
-integrand's size on an ellipse around it; the integrand's expansion at an end; its range times the width.
+A piece is enclosed by the first of these that applies: Gauss-Legendre quadrature, with an error bound from
+the integrand's size on an ellipse around it; the integrand's expansion at an end; its range times the width.
 """
 
 from __future__ import annotations
@@ -17,7 +17,6 @@ from typing import Any, NamedTuple
 from flint import acb, arb, ctx, fmpq
 
 from slt_symbolic.kernel import intervals
-from slt_symbolic.kernel.intervals import working_precision
 from slt_symbolic.numeric.rigorous import operations, tails
 from slt_symbolic.numeric.rigorous.germs import Germ, Ray
 from slt_symbolic.numeric.rigorous.patches import Crossing, Patch
@@ -27,6 +26,7 @@ from slt_symbolic.numeric.rigorous.reals import (
     Beyond,
     Number,
     Outside,
+    Precision,
     Span,
     Unsure,
     Work,
@@ -61,8 +61,8 @@ class _Piece(NamedTuple):
 @lru_cache(maxsize=128)
 def _rule(degree: int, precision: int) -> list[tuple[arb, arb]]:
     """The positive nodes of the Gauss-Legendre rule of an even degree, with their weights."""
-    with working_precision(precision):
-        return [arb.legendre_p_root(degree, k, weight=True) for k in range(degree // 2)]  # type: ignore[misc]
+    with Precision(precision):
+        return [arb.legendre_p_root(degree, k, weight=True) for k in range(degree // 2)]
 
 
 @dataclass
@@ -170,7 +170,7 @@ class _Quadrature:
         return place  # type: ignore[no-any-return]
 
     def _corner(self, piece: _Piece) -> fmpq | None:
-        """A place inside where the integrand is not smooth. A jump or a hole is likely to be at a simple one."""
+        """A place inside where the integrand is not smooth. Such places tend to be simple fractions."""
         lower, upper = piece.lower, piece.upper
         if piece.crossing is not None or max(lower.height_bits(), upper.height_bits()) > 100:
             return piece.crossing
@@ -255,7 +255,7 @@ def _total(pieces: list[_Piece]) -> Number:
 
 
 def _on_rim(integrand: Integrand, rim: Span) -> Number:
-    """Perhaps no point of a rim lies strictly between the ends, so nothing there makes the integral undefined."""
+    """A rim may lie wholly outside the range, so nothing there makes the integral undefined."""
     try:
         return integrand(Span(rim.lower, rim.upper))
     except Outside:

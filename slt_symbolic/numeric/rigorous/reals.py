@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from flint import arb, ctx, fmpq
 
 from slt_symbolic.kernel import intervals
-from slt_symbolic.kernel.intervals import Interval
+from slt_symbolic.kernel.intervals import Interval, _precision_lock
 
 # `fmpq | arb`, whose mixed arithmetic flint's type stubs do not describe.
 Real: TypeAlias = Any
@@ -57,6 +57,24 @@ class Work:
         self.left -= steps * step_cost(ctx.prec)
         if self.left < 0:
             raise Beyond("it takes too much work")
+
+
+class Precision:
+    """The kernel's `working_precision`, under the same lock. A class is quicker to enter."""
+
+    __slots__ = ("before", "bits")
+
+    def __init__(self, bits: int) -> None:
+        self.bits = bits
+
+    def __enter__(self) -> None:
+        _precision_lock.acquire()
+        self.before = ctx.prec
+        ctx.prec = self.bits
+
+    def __exit__(self, *raised: object) -> None:
+        ctx.prec = self.before
+        _precision_lock.release()
 
 
 def step_cost(precision: int) -> int:
