@@ -76,6 +76,7 @@ class Goal:
         assumed = [*filter(None, item.conditions), item.formula]
         self.known = self.known.assuming(*assumed).labelling(item.label, assume(item.formula))
         if existence is None:
+            self.steps.ungranted.update(assumed)
             self.way_back.append(lambda _: None)
             return
         definedness = conjunct(existence, 0) if is_asserted(existence.claim) else None
@@ -161,6 +162,7 @@ class Goal:
             self.known = self.known.knowing(fact)
             return fact
         self.known = self.known.assuming(asserted(formula))
+        self.steps.ungranted.add(asserted(formula))
         self.way_back.append(lambda _: None)
         return assume(asserted(formula))
 

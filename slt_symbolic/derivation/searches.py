@@ -6,8 +6,8 @@ Both are imported only when they are first run, so that a replay needs neither.
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import TYPE_CHECKING
 
@@ -95,10 +95,17 @@ class Searches:
         lemmas = self.lemmas.used_by(*self._found.values())
         return Trace(self._found, tuple(entry.id for entry in lemmas), feasible)
 
-    def prove(self, turn: Turn, goal: Term, request: Request) -> Fact | None:
-        """A fact of the goal, as part of the block's proof."""
+    def prove(
+        self, turn: Turn, goal: Term, request: Request, unless: Callable[[], object] | None = None
+    ) -> Fact | None:
+        """A fact of the goal, as part of the block's proof. `unless` may call off a long search."""
         number = next(self._requests)
-        fact = self._trace.facts.get(number) if self._trace else self.try_aside(turn, goal, request)
+        if self._trace:
+            fact = self._trace.facts.get(number)
+        else:
+            fact = self.try_aside(turn, goal, replace(request, work=LITTLE_WORK // 2)) if unless else None
+            if fact is None and not (unless and unless()):
+                fact = self.try_aside(turn, goal, request)
         if fact is None or fact.claim is not goal or turn.stopped:
             return None
         self._found[number] = fact

@@ -5,13 +5,14 @@ from __future__ import annotations
 import time
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import TypeAlias
 
 from slt_symbolic.derivation import deciding
 from slt_symbolic.derivation.findings import Finding, quoted
 from slt_symbolic.derivation.knowledge import Known, Pointer, plain
 from slt_symbolic.derivation.results import Result
-from slt_symbolic.derivation.searches import Request, Searches, Turn
+from slt_symbolic.derivation.searches import Points, Request, Searches, Turn
 from slt_symbolic.elaborate.results import Justification, Use, Written
 from slt_symbolic.kernel.definedness import define
 from slt_symbolic.kernel.fact import Fact
@@ -42,6 +43,7 @@ class Steps:
         self.searches = searches
         self.lemmas = searches.lemmas
         self.flaws: list[str] = []
+        self.ungranted: set[Term] = set()  # What a failed `obtain` or `assume` supposed.
 
     def flaw(self, place: Place, text: str) -> None:
         self.flaws.append(f"line {place.line}: {text}")
@@ -88,6 +90,9 @@ class Steps:
     def reported(self, item: Written, finding: Finding, since: float) -> Walk:
         if finding.own is None:
             self.flaw(item.place, f"the step is {finding.verdict}")
+        elif finding.verdict != "cited" and not self.ungranted.isdisjoint(finding.own.hypotheses):
+            note = "it follows from an `obtain` or `assume` above that failed"
+            finding = Finding("undecided", own=finding.own, notes=(note,))
         yield finding.result("step", self.name, item.place, item.text, since)
         return finding.own
 
@@ -123,14 +128,16 @@ class Steps:
         ):
             pointers.append(hypothesis)
         requests = deciding.requests(self.lemmas.visible, goal, known, pointers, advice.unfolding)
-        for k, request in enumerate(requests):
-            if fact := self.searches.prove(turn, goal, request):
+
+        @cache
+        def quick_look() -> Points:
+            return self.searches.points(turn, known.statement(goal), thorough=False)
+
+        for request in requests:
+            if fact := self.searches.prove(turn, goal, request, unless=lambda: quick_look().witness):
                 return fact, None
-            if (
-                k == 0
-                and (points := self.searches.points(turn, known.statement(goal), thorough=False)).witness
-            ):
-                return None, deciding.refuted(points)
+            if quick_look().witness:
+                return None, deciding.refuted(quick_look())
         return None, None
 
     def _trusted(self, place: Place, statement: Statement) -> Finding:

@@ -95,7 +95,7 @@ def lines(cursor: Cursor) -> tuple[blocks.Line, ...]:
     found: tuple[blocks.Line, ...]
     if cursor.take("given"):
         word = label(cursor)
-        found = separated(cursor, lambda _: _given(cursor, word))
+        found = _covered(separated(cursor, lambda _: _given(cursor, word)))
     elif cursor.take("claim"):
         found = (since(cursor, start + 1, blocks.Claim(expression(cursor))),)
     else:
@@ -107,6 +107,22 @@ def lines(cursor: Cursor) -> tuple[blocks.Line, ...]:
 def _given(cursor: Cursor, word: str | None) -> blocks.Given:
     start = cursor.position
     return since(cursor, start, blocks.Given(word, expression(cursor)))
+
+
+def _covered(givens: tuple[blocks.Given, ...]) -> tuple[blocks.Given, ...]:
+    """In `given a[i] > 0, b[i] > 0 for i in 1..n` the first i would be a variable of its own."""
+    loose: set[str] = set()
+    for given in givens:
+        for binder in given.formula.binders if isinstance(given.formula, nodes.For) else ():
+            if binder.name in loose:
+                advice = "join them with `and`, or give each its own line"
+                raise binder.place.error(
+                    f"`for` does not cover the `{short(binder.name)}` before the comma: {advice}"
+                )
+        parts = list(nodes.walk(given.formula))
+        bound = {getattr(part, "name", "") for part in parts if isinstance(part, nodes.Binder | nodes.Lambda)}
+        loose |= {part.name for part in parts if isinstance(part, nodes.Name)} - bound
+    return givens
 
 
 def _line(cursor: Cursor) -> blocks.Line:

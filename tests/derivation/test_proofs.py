@@ -225,3 +225,14 @@ def test_searches_are_numbered_alike_on_every_run_and_can_be_skipped():
         ("proved", False),
         ("undecided", True),
     ]
+
+
+@pytest.mark.parametrize("item", ["obtain k with k < k", "assume 1 < 0"])
+def test_nothing_is_proved_from_a_supposition_that_failed(item):
+    *_, step, block = verdicts(theorem("claim x < x + 1", f"{item};1 < 0"))
+    assert (step, block) == ("undecided", "undecided")
+
+
+def test_a_for_does_not_seem_to_cover_the_given_before_it():
+    (error,) = check_text("theorem t\ngiven a[i] > 0, b[i] > 0 for i in 1..2\nclaim a[1] > 0\nend")
+    assert "does not cover" in error.message
