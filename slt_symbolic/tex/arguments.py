@@ -97,7 +97,8 @@ class Argument:
         if END not in formula or not aside:
             is_clause = formula.endswith((" is defined", " is an integer")) or formula.startswith("either")
             opening = "Note that" if opening == "We have" and is_clause else opening
-            return f"{opening} {formula}{aside}."
+            comma = "," * (is_clause and aside.startswith(" by"))  # Not "is defined by Lemma 1".
+            return f"{opening} {formula}{comma}{aside}."
         if aside.startswith(" by"):
             return f"By{aside[3:]},{formula}." if opening in _OPENINGS else f"{opening},{aside},{formula}."
         return f"{opening.rstrip(',')}{aside}{',' * opening.endswith(',')} {formula}."

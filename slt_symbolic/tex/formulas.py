@@ -11,6 +11,7 @@ from slt_symbolic.syntax.nodes import Node
 from slt_symbolic.tex import commands, names, pieces
 from slt_symbolic.tex.breaking import AT_COMMA, AT_PRODUCT, AT_RELATION, AT_SUM, AT_WORD, unmarked
 from slt_symbolic.tex.pieces import ATOM, Piece, Style, at_least, fenced, joined, row
+from slt_symbolic.tex.widths import width
 
 RELATIONS = {
     **{"<": "<", "<=": r"\le", "==": "=", "!=": r"\ne", ">=": r"\ge", ">": ">"},
@@ -178,10 +179,20 @@ def _bound(binders: tuple[nodes.Binder, ...], style: Style) -> Piece:
     return joined(pieces.BINDER, gap + AT_COMMA, [typeset(binder, style) for binder in binders])
 
 
-def _bulk(node: Node) -> int:
+def _bulk(node: Node) -> float:
     """Roughly its width in ems. A choice of layout goes by this, so that nothing is set twice."""
-    sizes = {nodes.Name: 1, nodes.Number: 1, nodes.Call: 2, nodes.Average: 2, nodes.Sum: 1}
-    return sum(sizes.get(type(part), 0) for part in nodes.walk(node))
+    return sum(map(_own_bulk, nodes.walk(node)))
+
+
+def _own_bulk(node: Node) -> float:
+    match node:
+        case nodes.Name(word) | nodes.Number(word):
+            return max(1, width(names.default(word)))
+        case nodes.Call(word):
+            return 2 if word in FUNCTIONS else 1 + len(word) / 2
+        case nodes.Sum(_, operators):
+            return len(operators)
+    return 2 if isinstance(node, nodes.Average) else 0
 
 
 def _is_large(node: Node) -> bool:

@@ -117,12 +117,12 @@ class Latex(Markup):
     def proof(self, body: str, heading: str) -> str:
         body = finished(body)
         words, _, closing = body.rpartition("\n")
-        last_row = words.rpartition("\n")[2]
-        if closing in (r"\end{equation*}", r"\end{align*}") and r"\tag*" not in last_row:
+        rows = words.rpartition(closing.replace("end", "begin"))[2]
+        if "not verified" in heading:
+            body = rf"\renewcommand{{\qedsymbol}}{{}}{body}"
+        elif closing in (r"\end{equation*}", r"\end{align*}") and r"\tag*" not in rows:
             # The sign reaches the margin only from the last column.
-            lacks_column = (
-                "&&" in words.rpartition(closing.replace("end", "begin"))[2] and "&&" not in last_row
-            )
+            lacks_column = "&&" in rows and "&&" not in rows.rpartition("\n")[2]
             body = f"{words}{' &&' * lacks_column} \\qedhere\n{closing}"
         return _environment("proof", body, "" if heading == "Proof" else f"[{heading}]")
 
@@ -206,7 +206,8 @@ class Markdown(Markup):
 
     def proof(self, body: str, heading: str) -> str:
         body = finished(body)
-        return f"*{heading}.* {body}" + ("\n\n∎" if body.endswith("$$") else " ∎")
+        sign = "" if "not verified" in heading else "\n\n∎" if body.endswith("$$") else " ∎"
+        return f"*{heading}.* {body}{sign}"
 
     def section(self, title: str, is_numbered: bool = True) -> str:
         return f"## {title}"

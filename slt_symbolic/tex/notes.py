@@ -221,9 +221,9 @@ class Notes:
                 )
                 voice = Voice(self._markup, {}, {})
                 reference = self._markup.reference(head)
-                entry = f"{voice.words(spot, source.place)} (here {reference})" if spot else reference
-                works.setdefault(voice.words(work, source.place), []).append(entry)
-        return [f"{work}: {'; '.join(entries)}." for work, entries in works.items()]
+                entry = f" {voice.words(spot, source.place)}" * bool(spot) + f" (here {reference})"
+                works.setdefault(voice.words(work, source.place) + "," * bool(spot), []).append(entry)
+        return [f"{work}{';'.join(entries)}." for work, entries in works.items()]
 
 
 def _sets(whole: object) -> list[nodes.Interval]:

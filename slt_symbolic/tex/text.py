@@ -48,6 +48,8 @@ def printable(words: str) -> str:
 def for_latex(words: str) -> str:
     """A letter that LaTeX has no command for stays as it is."""
     escaped = "".join(map(_letter, re.sub(r'(^|[ (])"(?=\w)', r"\1“", printable(words))))
+    # An address would not fit on a line.
+    escaped = re.sub(r"\S*:/\S{30,}", lambda found: found[0].replace("/", r"/\allowbreak{}"), escaped)
     return escaped if "--" not in words else re.sub("-(?=-)", "-{}", escaped)
 
 

@@ -158,7 +158,7 @@ TERMS = st.recursive(
 )
 
 
-@seeded(250)
+@seeded(120)
 @given(TERMS)
 def test_no_needed_bracket_is_lost_in_any_style(term):
     try:

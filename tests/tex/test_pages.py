@@ -34,6 +34,16 @@ def test_the_whole_catalogue_fits_its_pages(write, catalogue, printed):
     assert "entropy integral" in words and "Notation" in words and "??" not in words
 
 
+def test_long_names_roots_quotients_and_addresses_fit(printed):
+    long = " + ".join(f"train_error{k}x*generalisation_gap" for k in range(4))
+    text = f'cited c\nsource "A, B & C, https://example.org{"/a_long/path" * 12}"\n'
+    items = Library().text(f"{text}claim sqrt({long}) + exp(-({long})/n) >= x/({long})\nend").items
+    contents = selection.Contents(items, {items[0]: selection.Verdict("cited")})
+    compiled = pdf.compiled(documents.article(contents, selection.Choices(), Notation()))
+    require_clean(compiled)
+    assert printed(compiled.pdf).count("A, B & C, https") == 2
+
+
 def test_a_box_that_sticks_out_is_noticed(printed):
     assert pdf.compiled(HOST % r"\noindent\rule{1.1\linewidth}{1pt}").overfull(5.0)
 
