@@ -166,8 +166,11 @@ def power(a: Number, b: Number) -> Number:
     if type(b) is fmpq and b.q == 1:
         if type(a) is fmpq and abs(b) * a.height_bits() <= exact_bits():
             return a ** int(b.p)
-        if b.height_bits() < 32 and a != 0 and a != -1:
-            return arb(a) ** b.p if a != 1 and b != 0 else ONE
+        if b == 0:
+            return ONE
+        # Between balls `!=` is True only when it is certain, so a ball around 0 goes on to the intervals.
+        if b.height_bits() < 32 and a != 0 and not (type(a) is fmpq and abs(a) == 1):
+            return arb(a) ** b.p
     if type(a) is arb and a > 0:
         return (b * a.log()).exp()
     result = _widely("pow", a, b)
