@@ -163,7 +163,7 @@ def _decimal(name: str, value: Decimal) -> str:
 def _other_number(name: str, value: Any) -> Any:
     if isinstance(value, Rational):
         return fmpq(int(value.numerator), int(value.denominator))
-    if hasattr(value, "func") and hasattr(value, "docname"):
+    if callable(value) and hasattr(value, "_mpf_"):
         raise Error(
             f"the value of `{short(name)}` is a constant of mpmath, which is rounded: write it as text"
         )
