@@ -18,6 +18,7 @@ lint: $(INSTALLED)
 
 benchmark: $(INSTALLED)
 	$(BIN)/python benchmarks/verdicts.py
+	$(BIN)/python benchmarks/inversion.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

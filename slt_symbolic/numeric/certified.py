@@ -60,6 +60,20 @@ class Uncertain(Error):
     enclosure: tuple[Any, Any] | None = None
 
 
+@deep_recursion()
+def _core_term(
+    written: object, sort: str, environment: Environment, functions: Collection[str] | None
+) -> Term:
+    """Unless the functions are known, every unknown name before a round bracket is one."""
+    if isinstance(written, Node):
+        return term_of(
+            written, sort, environment, called(written, environment) if functions is None else functions
+        )
+    if not isinstance(written, Term) or written.sort != sort:
+        raise Error(f"an expression is text or a term for a number, not `{short(written)}`")
+    return written
+
+
 class Evaluator:
     """An expression that has been read once. Call it with the values by name to get an `mpmath.mpf`."""
 
@@ -81,7 +95,7 @@ class Evaluator:
         self._environment = environment or Environment()
         self._foreign = foreign
         self._written = parse(expression) if isinstance(expression, str) else expression
-        self._term = _term(self._written, sort, self._environment, functions)
+        self._term = _core_term(self._written, sort, self._environment, functions)
         self._names = names_of(self._term)
         compiler = Compiler()
         try:
@@ -91,7 +105,7 @@ class Evaluator:
             raise Error(str(error)) from None
         self._has_limits = compiler.has_limits
         self._is_plain = self._term.size <= _SHALLOW and not compiler.has_calls
-        self._is_plain &= all(sort == NUMBER for sort in self._names.values())
+        self._is_plain &= all(each == NUMBER for each in self._names.values())
 
     def __repr__(self) -> str:
         return f"<evaluator of {short(self._written)} to {self.digits} digits>"
@@ -179,18 +193,6 @@ class Evaluator:
         error = Uncertain(f"{self.digits} digits of `{short(self._written)}` could not be certified: {cause}")
         error.enclosure = None if best is None else _bounds(best)
         return error
-
-
-@deep_recursion()
-def _term(written: object, sort: str, environment: Environment, functions: Collection[str] | None) -> Term:
-    """Unless the functions are known, every unknown name before a round bracket is one."""
-    if isinstance(written, Node):
-        return term_of(
-            written, sort, environment, called(written, environment) if functions is None else functions
-        )
-    if not isinstance(written, Term) or written.sort != sort:
-        raise Error(f"an expression is text or a term for a number, not `{short(written)}`")
-    return written
 
 
 def _point(failure: Failure) -> str:
