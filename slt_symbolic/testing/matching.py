@@ -15,12 +15,13 @@ from typing import Any
 from flint import arb, fmpq
 
 from slt_symbolic import _api, elaborate, syntax
-from slt_symbolic.derivation import Theorem, environment
+from slt_symbolic.derivation import environment
 from slt_symbolic.errors import Error
 from slt_symbolic.instances.recipes import random_recipe
 from slt_symbolic.kernel.definedness import conditions
 from slt_symbolic.kernel.evaluation import WORK, enclosure, truth
 from slt_symbolic.numeric.rationals import decimal
+from slt_symbolic.symbolic.theorems import Theorem
 from slt_symbolic.syntax import Node, deep_recursion, nodes
 from slt_symbolic.syntax.places import nearest, short
 from slt_symbolic.terms.binding import replace, substitute, variables

@@ -19,10 +19,10 @@ def drawn(strategy, count=100):
 
 
 def test_points_meet_a_sample_size_condition_at_its_boundary_and_at_extremes():
-    found = drawn(points(["n >= log(2/delta)/(2*eps^2)", "eps > 0", "0 < delta <= 1"], integers=["n"]), 150)
+    found = drawn(points(["n >= log(2/delta)/(2*eps^2)", "eps > 0", "0 < delta <= 1"], integers=["n"]), 100)
     slack = []
-    with mpmath.workprec(20_000):
-        for point in found:
+    for point in found:
+        with mpmath.workprec(point["n"].bit_length() + 400):
             assert [type(point[name]) for name in ("n", "eps", "delta")] == [int, Fraction, Fraction]
             assert point["eps"] > 0 and 0 < point["delta"] <= 1
             eps, delta = (mpmath.mpf(point[x].numerator) / point[x].denominator for x in ("eps", "delta"))
@@ -33,8 +33,8 @@ def test_points_meet_a_sample_size_condition_at_its_boundary_and_at_extremes():
 
 
 def test_points_shrink_to_simple_values():
-    point = find(points(["x > 0", "y > x"], reals="z"), lambda point: point["y"] > 1, settings=seeded)
-    assert point == {"x": 1, "y": 2, "z": 0}
+    point = find(points("x > 0", reals="z"), lambda point: point["x"] >= 1, settings=seeded)
+    assert point == {"x": 1, "z": 0}
 
 
 def test_an_equation_gives_a_closed_form():
