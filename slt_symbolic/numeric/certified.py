@@ -87,7 +87,11 @@ class Evaluator:
         functions: Collection[str] | None = None,
         sort: str = NUMBER,
     ) -> None:
-        if isinstance(digits, bool) or not isinstance(digits, Integral) or not 1 <= digits <= MOST_DIGITS:
+        if (
+            isinstance(digits, bool)
+            or not isinstance(digits, int | Integral)
+            or not 1 <= digits <= MOST_DIGITS
+        ):
             raise Error(f"the number of digits must be an integer from 1 to {MOST_DIGITS:,}")
         self.digits = int(digits)
         self._bits = math.ceil(self.digits * math.log2(10)) + _SURPLUS
@@ -182,7 +186,7 @@ class Evaluator:
     def _uncertain(self, failure: Failure | None, best: Number) -> Uncertain:
         if best is not None and ball(best).contains(0):
             within = shown(ball(best).abs_upper())
-            cause = f"it lies within {within} of 0, and no number of digits can tell it from 0"
+            cause = f"it lies within {within} of 0, and could not be told from 0"
         elif best is not None:
             reached = int(max(0, ball(best).rel_accuracy_bits() - 3) / math.log2(10))
             cause = f"it is {shown(best)}" + (f", so ask for at most {reached}" if reached else "")
