@@ -22,10 +22,12 @@ def blocks(language):
     return [(page, text) for page in PAGES for text in pattern.findall(page.read_text(encoding="utf-8"))]
 
 
-SESSIONS = [each.split("\n", 1) for _, text in blocks("console") for each in re.split(r"(?m)^\$ ", text)[1:]]
+TRANSCRIPTS = [
+    each.split("\n", 1) for _, text in blocks("console") for each in re.split(r"(?m)^\$ ", text)[1:]
+]
 
 
-@pytest.mark.parametrize(("command", "expected"), SESSIONS, ids=[command for command, _ in SESSIONS])
+@pytest.mark.parametrize(("command", "expected"), TRANSCRIPTS, ids=[command for command, _ in SESSIONS])
 def test_a_command_prints_what_the_page_shows(command, expected):
     program, *words = shlex.split(command)
     run = subprocess.run(

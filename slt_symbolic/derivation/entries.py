@@ -152,7 +152,7 @@ class Entry:
 
     def filed_under(self) -> frozenset[str]:
         """The heads of its triggers, if it is automatic."""
-        from slt_symbolic.search.session import head
+        from slt_symbolic.search.state import head
 
         try:
             if self.span.kind not in ("theorem", "lemma") or not self.block.each(blocks.Automatic):

@@ -16,7 +16,7 @@ from slt_symbolic.terms.core import Term
 from slt_symbolic.terms.statement import Statement
 
 if TYPE_CHECKING:
-    from slt_symbolic.search.session import Lemma
+    from slt_symbolic.search.state import Lemma
 
 
 class Lemmas:
@@ -33,7 +33,7 @@ class Lemmas:
         return self._offer(entry) if entry and entry.seems_proved else None
 
     def automatic(self, heads: frozenset[str]) -> Sequence[Lemma]:
-        from slt_symbolic.search.session import Lemma
+        from slt_symbolic.search.state import Lemma
 
         entries = (*self.visible.catalogue, *self.visible.own)
         fitting = [entry for entry in entries if not heads.isdisjoint(entry.heads) and entry.seems_proved]

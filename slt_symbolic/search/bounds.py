@@ -13,7 +13,7 @@ from slt_symbolic.search.context import Context, attempt, cached
 from slt_symbolic.search.inference import conjuncts, right
 from slt_symbolic.search.lemmas import triggered, use
 from slt_symbolic.search.polynomials import Poly, leaves, powers, unit
-from slt_symbolic.search.session import Gap, Known
+from slt_symbolic.search.state import Gap, Known
 from slt_symbolic.search.transforms import increasing
 from slt_symbolic.terms.binding import instantiate, subterms
 from slt_symbolic.terms.build import ONE, ZERO, add, div, le, neg, node, number
@@ -39,7 +39,7 @@ def as_knowns(context: Context, facts: list[Fact]) -> list[Known]:
     """The relations among the parts of facts, in normal form and without denominators."""
     found = []
     for part in (part for fact in facts for part in conjuncts(fact)):
-        context.session.remember(part)
+        context.search.remember(part)
         if part.claim.op in ("lt", "le", "eq") and part.claim.args[0].sort == NUMBER:
             known = attempt(context.restated, part)
             if known and not known.poly.is_constant:

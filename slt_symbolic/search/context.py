@@ -16,7 +16,7 @@ from slt_symbolic.kernel.definedness import condition, conditions, define, scope
 from slt_symbolic.kernel.fact import Fact
 from slt_symbolic.kernel.logic import assume, discharge, generalise, modus_ponens, specialise
 from slt_symbolic.search.polynomials import Poly
-from slt_symbolic.search.session import SETBACKS, Gap, Known, Session, Stuck
+from slt_symbolic.search.state import SETBACKS, Gap, Known, Search, Stuck
 from slt_symbolic.terms import build
 from slt_symbolic.terms.binding import instantiate
 from slt_symbolic.terms.core import NUMBER, Sort, Term
@@ -34,12 +34,17 @@ class Hint:
     names: tuple[str, ...] = ()  # Of those variables. One left open stands for the goal's of that name.
 
 
+def level_of(name: Term) -> int:
+    """Which `opened` made a variable. It is 0 for the author's, whose names never start with a tilde."""
+    return int(name.data[0][1:4]) if name.data[0].startswith("~") else 0
+
+
 class Context:
     """Hypotheses, sorted by how they are used. A context does not change once it has been asked anything."""
 
-    def __init__(self, session: Session, parent: Context | None = None) -> None:
-        self.session = session
-        self.atoms = session.atoms
+    def __init__(self, search: Search, parent: Context | None = None) -> None:
+        self.search = search
+        self.atoms = search.atoms
         self.parent = parent
         self.hypotheses: frozenset[Term] = parent.hypotheses if parent else frozenset()
         self.free: frozenset[Term] = parent.free if parent else frozenset()
@@ -78,11 +83,11 @@ class Context:
 
     def extended(self, *facts: Fact) -> Context:
         """A new context with more facts, whose hypotheses it takes on."""
-        self.session.spend(5)
-        child = Context(self.session, self)
+        self.search.spend(5)
+        child = Context(self.search, self)
         child.hypotheses = self.hypotheses.union(*(fact.hypotheses for fact in facts))
         for fact in facts:
-            self.session.engine.learn(child, fact)
+            self.search.engine.learn(child, fact)
         return child
 
     def assuming(self, formula: Term) -> Context:
@@ -119,7 +124,7 @@ class Context:
 
         A question about a sum opens its index. Were it asked again in there, that would never end.
         """
-        needed = max((int(x.data[0][1:4]) for x in term.free if x.data[0].startswith("~")), default=0)
+        needed = max(map(level_of, term.free), default=0)
         context = self
         while (context.level > needed or context.inert) and context.parent and context.parent.parent:
             context = context.parent
@@ -148,10 +153,10 @@ class Context:
     # Asking.
 
     def allows(self, fact: Fact) -> bool:
-        return fact.hypotheses <= self.hypotheses or fact.hypotheses - self.hypotheses <= self.session.lemmas
+        return fact.hypotheses <= self.hypotheses or fact.hypotheses - self.hypotheses <= self.search.lemmas
 
     def lookup(self, formula: Term) -> Fact | None:
-        return next((fact for fact in self.session.facts.get(formula, ()) if self.allows(fact)), None)
+        return next((fact for fact in self.search.facts.get(formula, ()) if self.allows(fact)), None)
 
     def settle(self) -> None:
         """Bring the relations to normal form, which is put off until it is needed."""
@@ -162,7 +167,7 @@ class Context:
         self._started, self.settled = True, False
         memo, children = self.memo, self._children
         self.memo, self._children = {}, {}
-        self.session.engine.settle(self)
+        self.search.engine.settle(self)
         self.memo, self._children, self.settled = memo, children, True
 
     def forget(self) -> None:
@@ -180,27 +185,27 @@ class Context:
         fact = self.lookup(goal)
         if fact is not None:
             return fact
-        if self.session.work < self.session.floor:
+        if self.search.work < self.search.floor:
             depth = 0
         if self.memo.get(goal, -1) >= depth:
             return None
         self.memo[goal] = depth  # Set now, so that no goal is its own subgoal.
-        self.session.spend(2)
+        self.search.spend(2)
         try:
-            fact = self.session.engine.solve(self, goal, depth)
+            fact = self.search.engine.solve(self, goal, depth)
         except SETBACKS:
             return None
-        return fact and self.session.remember(fact)
+        return fact and self.search.remember(fact)
 
     @contextmanager
     def rationed(self, work: int | None) -> Iterator[None]:
         """Keep a line of attack that may be a wrong turn from using up the budget."""
-        floor = self.session.floor
-        self.session.floor = floor if work is None else max(floor, self.session.work - work)
+        floor = self.search.floor
+        self.search.floor = floor if work is None else max(floor, self.search.work - work)
         try:
             yield
         finally:
-            self.session.floor = floor
+            self.search.floor = floor
 
     def need(self, goal: Term, depth: int = 0) -> Fact:
         fact = self.prove(goal, depth)
@@ -218,27 +223,27 @@ class Context:
     def note(self, fact: Fact) -> Fact:
         """Remember what a fact `defined(t)`, or a relation, says of the definedness of its parts."""
         subject = fact.claim.args[0] if fact.claim.op == "defined" else fact.claim
-        noted = self.session.memo.setdefault(("noted", subject), [])
+        noted = self.search.memo.setdefault(("noted", subject), [])
         if not subject.total and not any(map(self.allows, noted)):
             noted.append(fact)
-            definedness = self.session.remember(fact if fact.claim.op == "defined" else true_is_defined(fact))
+            definedness = self.search.remember(fact if fact.claim.op == "defined" else true_is_defined(fact))
             for k, needed in enumerate(conditions(subject)):
-                part = self.session.remember(condition(definedness, k))
+                part = self.search.remember(condition(definedness, k))
                 if needed.op == "defined":
                     self.note(part)
         return fact
 
     def simplify(self, term: Term) -> Fact:
         """That a defined term equals its normal form."""
-        return self.session.engine.simplify(self, term)
+        return self.search.engine.simplify(self, term)
 
     def axiom(self, name: str, depth: int = 0, /, given: Fact | None = None, **values: Term) -> Fact:
         """The conclusion of an axiom at defined values, its givens being proved."""
         statement = axioms.statement(name)
-        if name not in self.session.memo:
-            self.session.memo[name] = axioms.axiom(name)
+        if name not in self.search.memo:
+            self.search.memo[name] = axioms.axiom(name)
         definedness = [self.defined(values[each.data[0]]) for each in statement.variables]
-        fact = specialise(self.session.memo[name], *definedness)
+        fact = specialise(self.search.memo[name], *definedness)
         if given is not None:
             return modus_ponens(fact, given)
         return self.met(fact, depth) if statement.givens else fact
@@ -251,7 +256,7 @@ class Context:
 
     def combine(self, goal: Term, *weighted: tuple[int | fmpq, Fact]) -> Fact:
         """The goal, whose gap is this combination of the gaps of facts, plus a constant."""
-        self.session.spend(1)
+        self.search.spend(1)
         flat = [each for weight, fact in weighted for each in (build.number(weight), fact)]
         return combine(self.defined(goal), *flat)
 
@@ -272,7 +277,7 @@ class Context:
         formula = self.formula(gap)
         if formula is not fact.claim:
             fact = self.combine(formula, (weight, self.note(fact)))
-        return Known(gap.poly, gap.op, self.session.remember(fact))
+        return Known(gap.poly, gap.op, self.search.remember(fact))
 
     def restated(self, fact: Fact) -> Known:
         """A fact of <, <= or == as a gap in normal form."""
@@ -282,7 +287,7 @@ class Context:
         formula = build.node(fact.claim.op, build.ZERO, normal)
         if formula is not fact.claim:
             fact = self.lookup(formula) or self.combine(formula, (1, fact), (1, equation))
-        return Known(self.atoms.poly(normal), formula.op, self.session.remember(fact))
+        return Known(self.atoms.poly(normal), formula.op, self.search.remember(fact))
 
     def show(self, poly: Poly, op: str, depth: int = 0) -> Known | None:
         fact = self.prove(self.formula(Gap(poly, op)), depth)
@@ -302,7 +307,7 @@ class Context:
         return self.known(positivity("mul", *(factor.fact for factor in factors)))
 
     def reciprocal(self, positive: Known) -> Known:
-        self.session.remember(positive.fact)
+        self.search.remember(positive.fact)
         return self.known(self.axiom("inverse_positive", a=positive.fact.claim.args[1]))
 
 

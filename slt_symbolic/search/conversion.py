@@ -122,7 +122,7 @@ def guarded(context: Context, function: Term) -> Fact:
         whole = both(test, term) if term.sort == TRUTH else node("if", test, term, ZERO)
         return define(term) if term.total else define(whole, discharge(test, assume(test)))
 
-    return context.session.remember(guard(function, ()))
+    return context.search.remember(guard(function, ()))
 
 
 def _is_guard(term: Term) -> bool:
@@ -131,7 +131,7 @@ def _is_guard(term: Term) -> bool:
 
 def is_untidy(context: Context, term: Term) -> bool:
     """Whether a guard or an applied lambda lies anywhere in the term."""
-    found = context.session.memo.setdefault("untidy", {})
+    found = context.search.memo.setdefault("untidy", {})
     if term not in found:
         here = _is_guard(term) or (term.op == "apply" and term.args[0].op == "lambda")
         found[term] = here or any([is_untidy(context, arg) for arg in term.args])

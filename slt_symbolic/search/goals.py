@@ -20,7 +20,7 @@ from slt_symbolic.kernel.logic import (
 )
 from slt_symbolic.search import integers, relations
 from slt_symbolic.search.bounds import about
-from slt_symbolic.search.context import Context, attempt
+from slt_symbolic.search.context import Context, attempt, level_of
 from slt_symbolic.search.conversion import is_untidy, tidy
 from slt_symbolic.search.inference import absurd, conjuncts, excluded_middle, right
 from slt_symbolic.search.lemmas import local_rules, triggered
@@ -165,7 +165,7 @@ def _defined(context: Context, term: Term, depth: int) -> Fact | None:
         fact = cheap or context.prove(needed, depth)
         if fact is None:
             if needed.op not in ("defined", "forall", "implies"):
-                context.session.memo.setdefault("undefined", {})[term] = needed
+                context.search.unmet[term] = needed
             return _stated_defined(context, term)
         facts.append(fact)
     return define(term, *facts)
@@ -236,7 +236,7 @@ def _existence(context: Context, goal: Term, depth: int) -> Fact | None:
         if term.op == pattern.op
         for match in matches(context, pattern, term, {})
     ]
-    values += [x for x in reversed(variables(*context.free)) if x not in goal.free and x.data[0][0] == "~"]
+    values += [x for x in reversed(variables(*context.free)) if x not in goal.free and level_of(x)]
     sides = [side for part in subterms(body) if name in part.args for side in part.args]
     values += [side for side in sides if name not in side.free and not side.loose]
     values += [*variables(goal, *context.free), ZERO, ONE]

@@ -10,7 +10,7 @@ from slt_symbolic.search.context import Context
 from slt_symbolic.search.matching import holes, is_hole, matches, spine
 from slt_symbolic.search.polynomials import leaves
 from slt_symbolic.search.rules import Rule, is_rigid
-from slt_symbolic.search.session import head
+from slt_symbolic.search.state import head
 from slt_symbolic.terms.binding import subterms
 from slt_symbolic.terms.build import eq, node
 from slt_symbolic.terms.core import NUMBER, Term
@@ -93,7 +93,7 @@ def guesses(
             for term, worth in () if settled or flexible else candidates:
                 if anchored and worth != IN_GOAL and not guess.anchored:
                     break
-                context.session.spend(1)
+                context.search.spend(1)
                 for match in matches(context, pattern, term, guess.values, lenient):
                     gain = worth * pattern.size / (1 + 3 * match.misfits + match.liberties / 2)
                     anchors = worth == IN_GOAL and pattern in whole and not match.misfits

@@ -12,7 +12,7 @@ from slt_symbolic.search.inference import absurd, symmetric
 from slt_symbolic.search.negation import pushed
 from slt_symbolic.search.polynomials import Poly, leaves, unit
 from slt_symbolic.search.rules import is_large
-from slt_symbolic.search.session import Known
+from slt_symbolic.search.state import Known
 from slt_symbolic.search.transforms import consequences
 from slt_symbolic.terms.binding import subterms
 from slt_symbolic.terms.build import FALSE, ONE, ZERO, defined, eq, integer, negation, sub, within
@@ -26,7 +26,7 @@ def learn(context: Context, fact: Fact) -> None:
     claim = fact.claim
     if claim in context.learned:
         return
-    context.learned[claim] = context.session.remember(fact)
+    context.learned[claim] = context.search.remember(fact)
     context.free |= claim.free
     if claim.op in ("lt", "le", "eq") and claim.args[0].sort == NUMBER and is_large(claim):
         context.deferred.append(context.note(fact))
@@ -83,7 +83,7 @@ def _learn_denial(context: Context, fact: Fact) -> None:
     # The context cannot be asked yet. One that only holds its hypotheses sees what has been noted.
     asking = context.parent
     if not formula.total and context.lookup(defined(formula)) and not asking.lookup(defined(formula)):
-        asking = Context(context.session)
+        asking = Context(context.search)
         asking.hypotheses = context.hypotheses
     for each in attempt(pushed, asking, fact) or ():
         learn(context, each)
@@ -108,7 +108,7 @@ def _learn_domain(context: Context, term: Term, seen: set[Term]) -> None:
 
 def settle(context: Context) -> None:
     """Normalise the new relations, simplest first, each with the help of those before it."""
-    parent, session = context.parent, context.session
+    parent, search = context.parent, context.search
     if parent is None:
         return
     context.solved, context.normal = parent.solved, dict(parent.normal)
@@ -120,7 +120,7 @@ def settle(context: Context) -> None:
     changed = frozenset(context.solved) - frozenset(parent.solved)
     touched = frozenset().union(*(fact.claim.free for fact in context.relations))
     stale = []
-    if not session.settling:  # Or normalising a sum among the hypotheses would do so again inside it.
+    if not search.settling:  # Or normalising a sum among the hypotheses would do so again inside it.
         refining = touched <= parent.free
         for fact, (_, final) in parent.normal.items():
             mentioned = fact.claim.free | _through_solved(context, fact.claim)
@@ -130,7 +130,7 @@ def settle(context: Context) -> None:
     solved = frozenset(context.solved)
     waiting = stale + context.relations + context.implied
     waiting.sort(key=lambda fact: (bool(fact.claim.free & solved), fact.claim.size, fact in context.implied))
-    session.settling += 1
+    search.settling += 1
     try:
         for fact in waiting:
             _normalise(context, fact)
@@ -138,7 +138,7 @@ def settle(context: Context) -> None:
             if not context.normal[fact][1]:
                 _normalise(context, fact)
     finally:
-        session.settling -= 1
+        search.settling -= 1
 
 
 def _through_solved(context: Context, term: Term) -> frozenset[Term]:
@@ -180,11 +180,11 @@ def _solve_for_variable(context: Context, fact: Fact) -> None:
 
 
 def _normalise(context: Context, fact: Fact) -> None:
-    doubts = context.session.doubts
+    doubts = context.search.doubts
     context.normal.pop(fact, None)
     solved = context.solved
     forms = attempt(_forms, context, fact) if fact.claim.args[0].sort == NUMBER else []
-    final = forms is not None and (context.session.doubts == doubts or context.solved is not solved)
+    final = forms is not None and (context.search.doubts == doubts or context.solved is not solved)
     present = {(known.poly, known.op) for known in context.knowns}
     context.normal[fact] = [form for form in forms or () if (form.poly, form.op) not in present], final
     context.forget()
@@ -227,7 +227,7 @@ def _unequal_forms(context: Context, fact: Fact) -> list[Known]:
         return []
     sign = context.sign(poly)
     if sign is None:
-        context.session.doubts += 1
+        context.search.doubts += 1
         return [known]
     if sign.op == "lt":
         return []

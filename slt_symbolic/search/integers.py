@@ -13,7 +13,7 @@ from slt_symbolic.kernel.logic import conjunct
 from slt_symbolic.search.context import Context, attempt
 from slt_symbolic.search.inference import right
 from slt_symbolic.search.polynomials import Poly, powers, unit
-from slt_symbolic.search.session import Gap, Known
+from slt_symbolic.search.state import Gap, Known
 from slt_symbolic.terms.build import integer, lt, number, power
 from slt_symbolic.terms.core import Term, is_whole
 
@@ -77,7 +77,7 @@ def _least(op: str, bound: fmpq) -> fmpq:
 
 def _step_up(context: Context, whole: Poly, least: fmpq, weight: fmpq, fact: Fact) -> Fact:
     below, term = number(least - 1), context.atoms.term(whole)
-    context.session.remember(context.combine(lt(below, term), (weight, fact)))
+    context.search.remember(context.combine(lt(below, term), (weight, fact)))
     return context.axiom("integer_gap", a=below, b=term)
 
 

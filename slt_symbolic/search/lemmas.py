@@ -12,64 +12,64 @@ from slt_symbolic.search.conversion import in_parts
 from slt_symbolic.search.inference import right, symmetric, transitive
 from slt_symbolic.search.matching import matches
 from slt_symbolic.search.rules import Rule, hole, instance, rules_of
-from slt_symbolic.search.session import Session, Stuck, head
+from slt_symbolic.search.state import Search, Stuck, head
 from slt_symbolic.terms.binding import substitute, subterms
 from slt_symbolic.terms.core import BINDERS, Term
 from slt_symbolic.terms.statement import Statement
 
 
-def _assumed(session: Session, statement: Statement) -> Fact:
-    session.lemmas.add(statement.closed)
+def _assumed(search: Search, statement: Statement) -> Fact:
+    search.lemmas.add(statement.closed)
     return assume(statement.closed)
 
 
 def use(context: Context, name: str, depth: int = 0, /, **values: Term) -> Fact:
     """The claim of an axiom or of a theorem of the catalogue at these values, its givens being proved."""
-    session = context.session
-    statement = axioms.statement(name) if name in axioms.AXIOMS else session.library.named(name)
+    search = context.search
+    statement = axioms.statement(name) if name in axioms.AXIOMS else search.library.named(name)
     if statement is None:
         raise Stuck(name)
-    if ("named", name) not in session.memo:
-        fact = axioms.axiom(name) if name in axioms.AXIOMS else _assumed(session, statement)
-        session.memo["named", name] = next(rules_of(statement.closed, lambda: fact, whole=True))
-    rule: Rule = session.memo["named", name]
+    if ("named", name) not in search.memo:
+        fact = axioms.axiom(name) if name in axioms.AXIOMS else _assumed(search, statement)
+        search.memo["named", name] = next(rules_of(statement.closed, lambda: fact, whole=True))
+    rule: Rule = search.memo["named", name]
     chosen = [values[each.data[0]] for each in statement.variables]
     return instance(context, rule, dict(zip(rule.variables, chosen, strict=False)), depth)
 
 
 def local_rules(context: Context) -> list[Rule]:
     """The rules of the universal hypotheses."""
-    memo = context.session.memo
+    memo = context.search.memo
     for fact in context.rules:
         if fact not in memo:
             memo[fact] = list(rules_of(fact.claim, lambda fact=fact: fact))  # type: ignore[misc]
     return [rule for fact in context.rules for rule in memo[fact]]
 
 
-def _automatic(session: Session, name: str) -> list[tuple[Rule, Term]]:
-    if ("automatic", name) not in session.memo:
+def _automatic(search: Search, name: str) -> list[tuple[Rule, Term]]:
+    if ("automatic", name) not in search.memo:
         found = []
-        for lemma in session.library.automatic(frozenset([name])):
+        for lemma in search.library.automatic(frozenset([name])):
             statement = lemma.statement
             holes = {each: hole(k, each.sort) for k, each in enumerate(statement.variables)}
-            for rule in rules_of(statement.closed, lambda s=statement: _assumed(session, s)):  # type: ignore[misc]
+            for rule in rules_of(statement.closed, lambda s=statement: _assumed(search, s)):  # type: ignore[misc]
                 written = [substitute(trigger, holes) for trigger in lemma.triggers] or rule.triggers
                 found += [(rule, trigger) for trigger in written if head(trigger) == name]
-        session.memo["automatic", name] = found
-    return session.memo["automatic", name]  # type: ignore[no-any-return]
+        search.memo["automatic", name] = found
+    return search.memo["automatic", name]  # type: ignore[no-any-return]
 
 
 def _instances(context: Context, term: Term, rewriting: bool, depth: int) -> Iterator[Fact]:
     name = head(term)
     local = [(rule, each) for rule in local_rules(context) for each in rule.triggers if head(each) == name]
-    for rule, trigger in local + _automatic(context.session, name):
+    for rule, trigger in local + _automatic(context.search, name):
         if rewriting and not (rule.rewrites and trigger is rule.conclusion.args[0]):
             continue
         for match in matches(context, trigger, term, {})[:2]:
             if fact := attempt(instance, context, rule, match.values, depth):
-                yield context.session.remember(fact)
+                yield context.search.remember(fact)
                 break
-            context.session.doubts += 1
+            context.search.doubts += 1
 
 
 @cached

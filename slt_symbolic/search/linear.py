@@ -14,7 +14,7 @@ from slt_symbolic.search.bounds import relevant
 from slt_symbolic.search.context import Context
 from slt_symbolic.search.inference import absurd
 from slt_symbolic.search.polynomials import Monomial, Poly, powers, unit
-from slt_symbolic.search.session import Gap, Known
+from slt_symbolic.search.state import Gap, Known
 from slt_symbolic.terms.build import FALSE, power
 
 _MOST_ROWS, _MOST_TARGETS = 400, 60  # In one round of multiples.
@@ -59,11 +59,11 @@ def by_combination(context: Context, gap: Gap | None, effort: int) -> Fact | Non
 def _solve(context: Context, gap: Gap | None, rows: list[Row]) -> Fact | None:
     denied = [Gap(-gap.poly, "le" if gap.op == "lt" else "lt")] if gap else []
     table = [*rows, *denied]
-    context.session.spend(1 + len(table) // 10)
+    context.search.spend(1 + len(table) // 10)
     alive = programs.usable(table)
     if not alive or (gap and alive[-1] != len(rows)):
         return None
-    context.session.spend(4 + len(alive) // 10)
+    context.search.spend(4 + len(alive) // 10)
     found = programs.contradiction([table[k] for k in alive])
     if found is None:
         return None
@@ -90,7 +90,7 @@ def _multiples(context: Context, rows: list[Row], wanted: list[Monomial], rounds
         for target in wanted[:_MOST_TARGETS]:
             atoms = [None, *(atom for atom, _ in powers(target))] if target else holding
             options += [(k, target - monomial) for atom in atoms for k, monomial in holding.get(atom, ())]
-        context.session.spend(len(options) // 200)
+        context.search.spend(len(options) // 200)
         new = [option for option in dict.fromkeys(options) if option[1] and option not in found]
         new.sort(key=lambda option: len(powers(option[1])) + len(rows[option[0]].poly))
         made = {(k, by): _multiple(context, rows[k], by) for k, by in new[:_MOST_ROWS]}

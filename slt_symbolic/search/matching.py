@@ -122,7 +122,7 @@ class _Matcher:
         if not patterns:
             yield state
             return
-        self.context.session.spend(0)
+        self.context.search.spend(0)
         for first in islice(self.match(patterns[0], terms[0], state, local), _MOST_MATCHES):
             yield from self._each(patterns[1:], terms[1:], first, local)
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mat
 
-from slt_symbolic.search.session import Gap
+from slt_symbolic.search.state import Gap
 
 _solvers = threading.local()
 

@@ -9,7 +9,7 @@ from slt_symbolic.kernel.fact import Fact
 from slt_symbolic.search import goals, hypotheses, normal
 from slt_symbolic.search.context import Context, Hint
 from slt_symbolic.search.rules import is_large
-from slt_symbolic.search.session import SETBACKS, Engine, Exhausted, Lemma, Library, Session, head
+from slt_symbolic.search.state import SETBACKS, Engine, Exhausted, Lemma, Library, Search, head
 from slt_symbolic.terms.binding import subterms
 from slt_symbolic.terms.build import defined
 from slt_symbolic.terms.core import TRUTH, Term
@@ -46,9 +46,9 @@ def prove(
     deadline: float | None = None,
 ) -> Attempt:
     """Search for a proof of the goal from known facts. Definitions named in `unfolding` are written out."""
-    session = Session(_ENGINE, library, work, deadline)
-    session.memo["stated"] = {part for part in subterms(goal) if part.sort == TRUTH and not part.loose}
-    root = Context(session)
+    search = Search(_ENGINE, library, work, deadline)
+    search.stated = {part for part in subterms(goal) if part.sort == TRUTH and not part.loose}
+    root = Context(search)
     root.unfolding = unfolding
     root.hypotheses = frozenset().union(*(hint.fact.hypotheses for hint in hints))
     fact = context = None
@@ -62,9 +62,9 @@ def prove(
         pass
     open_goal = None
     if fact is None and context and not goal.total and context.lookup(defined(goal)) is None:
-        needs = session.memo.get("undefined", {})
+        needs = search.unmet
         open_goal = next(
             (needs[part] for part in subterms(goal) if part in needs and not context.lookup(needs[part])),
             None,
         )
-    return Attempt(fact, open_goal, session.timed_out, work - session.work)
+    return Attempt(fact, open_goal, search.timed_out, work - search.work)

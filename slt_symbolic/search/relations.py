@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from slt_symbolic.kernel.fact import Fact
 from slt_symbolic.search import integers, signs, transforms
-from slt_symbolic.search.context import Context, attempt
+from slt_symbolic.search.context import Context, attempt, level_of
 from slt_symbolic.search.inference import absurd, right, symmetric
 from slt_symbolic.search.polynomials import leaves
 from slt_symbolic.search.samples import is_scalar, samples
-from slt_symbolic.search.session import Gap
+from slt_symbolic.search.state import Gap
 from slt_symbolic.search.strategies import (
     algebra,
     boxes,
@@ -66,20 +66,16 @@ def prove_relation(context: Context, goal: Term, depth: int) -> Fact | None:
         return nonzero.by_sign(context, goal, depth) or nonzero.by_factors(context, goal, depth)
     if goal.args[0] is goal.args[1]:
         return context.combine(goal) if goal.op != "lt" else None
-    for move in (
-        _by_form,
-        algebra.as_written,
-        peeling.by_known_sides,
-        peeling.by_peeling,
-        instances.by_written_sums,
-        induction.by_induction,
-        _in_normal_form,
-        instances.by_written_terms,
+    for move, speculative in (
+        (_by_form, False),
+        (algebra.as_written, False),
+        (peeling.by_known_sides, False),
+        (peeling.by_peeling, goal.size > 40),
+        (instances.by_written_sums, True),
+        (induction.by_induction, True),
+        (_in_normal_form, goal not in context.search.stated and peeling.is_structured(goal)),
+        (instances.by_written_terms, False),
     ):
-        stated = goal in context.session.memo["stated"]
-        speculative = not stated and move is _in_normal_form and peeling.is_structured(goal)
-        speculative = speculative or (move is peeling.by_peeling and goal.size > 40)
-        speculative = speculative or move in (instances.by_written_sums, induction.by_induction)
         with context.rationed(3 * _RATION * depth if speculative else None):
             if fact := attempt(move, context, goal, depth):
                 return fact
@@ -100,13 +96,13 @@ def _related(context: Context, goal: Term, depth: int) -> list[Fact]:
     """The deferred relations that share a sum with the goal or, at some depth, a family or an index."""
     if not context.deferred or not context.settled:
         return []
-    if depth and not any(name.data[0].startswith("~") for name in goal.free):
+    if depth and not any(map(level_of, goal.free)):
         families = {name for name in goal.free if name.sort != "number"}
         return [
             fact for fact in context.deferred if families & fact.claim.free or goal.free <= fact.claim.free
         ]
     sums = {part for part in subterms(goal) if part.op in BINDERS and not part.loose}
-    indices = {name for name in goal.free if name.data[0].startswith("~")} if depth else set()
+    indices = set(filter(level_of, goal.free)) if depth else set()
     shared = [fact for fact in context.deferred if any(leaf in sums for leaf in leaves(fact.claim))]
     return shared or [fact for fact in context.deferred if indices & fact.claim.free]
 
@@ -136,7 +132,7 @@ def _prove_gap(context: Context, gap: Gap, depth: int) -> Fact | None:
     if depth and numbers and (points or (depth <= 2 and is_scalar(context))):
         strategies += GUIDED
     if depth and algebra.reduces_to_a_factor(context, gap):
-        strategies = [algebra.by_factors, *[slopes.by_slope][: bool(points)]]
+        strategies = [algebra.by_factors, slopes.by_slope]
     for strategy in strategies:
         with context.rationed(None if numbers else _RATION * depth):
             if fact := attempt(strategy, context, gap, depth):
@@ -152,7 +148,7 @@ def refute_a_hypothesis(context: Context, depth: int) -> Fact | None:
     if depth < 2 or samples(context) or len(context.normal) > 12:
         return None
     for fact, (forms, _) in reversed(context.normal.items()):
-        others = Context(context.session)
+        others = Context(context.search)
         others.level, others.hypotheses = context.level, context.hypotheses
         rest = [
             each for each in context.learned.values() if each.claim.op == "integer" or each in context.normal

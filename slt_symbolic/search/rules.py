@@ -13,7 +13,7 @@ from slt_symbolic.search.context import Context
 from slt_symbolic.search.conversion import guarded, tidied
 from slt_symbolic.search.matching import holes, is_hole, spine
 from slt_symbolic.search.polynomials import leaves
-from slt_symbolic.search.session import head
+from slt_symbolic.search.state import head
 from slt_symbolic.terms.binding import instantiate, subterms
 from slt_symbolic.terms.build import defined, variable
 from slt_symbolic.terms.core import BINDERS, NUMBER, RELATIONS, TRUTH, Sort, Term
@@ -89,7 +89,7 @@ def rules_of(formula: Term, source: Callable[[], Fact], whole: bool = False) -> 
 
 def instance(context: Context, rule: Rule, values: Mapping[Term, Term], depth: int = 0) -> Fact:
     """The rule at these values, its conditions being proved. A variable without one stays quantified."""
-    context.session.spend(3)
+    context.search.spend(3)
     fact = rule.source()
     waiting: list[Fact] = []
     for step in rule.path:

@@ -11,7 +11,7 @@ import numpy as np
 
 from slt_symbolic.search.context import Context
 from slt_symbolic.search.polynomials import Poly, powers
-from slt_symbolic.search.session import Gap
+from slt_symbolic.search.state import Gap
 from slt_symbolic.terms.binding import fresh, instantiate, variables
 from slt_symbolic.terms.build import integer
 from slt_symbolic.terms.core import RANGED, Term
@@ -103,7 +103,7 @@ class Samples:
         body, (combine, start) = instantiate(term, index), _FOLDS[term.op]
         total = np.where(upper - lower < _LONGEST_SUM, start, np.nan)
         for k in range(int(np.max(upper - lower + 1, where=~np.isnan(total), initial=0))):
-            self.context.session.spend(body.size // 12)
+            self.context.search.spend(body.size // 12)
             total = np.where(lower + k <= upper, combine(total, self.at(index, lower + k).of(body)), total)
         return total
 
@@ -169,7 +169,7 @@ def _find(context: Context) -> Samples | None:
     inherited = samples(context.parent) if context.parent else None
     if inherited and not context.relations and context.free == context.parent.free:  # type: ignore[union-attr]
         return inherited
-    context.session.spend(10 + len(context.knowns) * len(context.free) // 4)
+    context.search.spend(10 + len(context.knowns) * len(context.free) // 4)
     starts: list[dict[Term, Values]] = [{}]
     if inherited and context.solved is inherited.context.solved:
         kept = inherited.context.free

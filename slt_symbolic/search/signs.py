@@ -11,7 +11,7 @@ from slt_symbolic.kernel.logic import assume, cases, conjunct, contradict, deny,
 from slt_symbolic.search.context import Context, cached
 from slt_symbolic.search.inference import absurd, congruence
 from slt_symbolic.search.polynomials import Monomial, Poly, powers, unit
-from slt_symbolic.search.session import Gap, Known, Stuck
+from slt_symbolic.search.state import Gap, Known, Stuck
 from slt_symbolic.terms.build import FALSE, ONE, ZERO, eq, le, lt, mul, power
 from slt_symbolic.terms.core import Term, is_natural
 
@@ -101,7 +101,7 @@ def signed_factors(context: Context, poly: Poly) -> list[tuple[Known, int]]:
     """The factors whose sign is strict, made positive, with their exponents."""
     found = [(context.sign(factor), k) for factor, k in context.atoms.factor(poly)[1]]
     strict = [(sign, k) for sign, k in found if sign and sign.op == "lt"]
-    context.session.doubts += len(strict) < len(found)
+    context.search.doubts += len(strict) < len(found)
     return strict
 
 
@@ -126,7 +126,7 @@ def nonzero_by_clash(context: Context, poly: Poly, clash: Fact) -> Known:
     """`0 != poly`, from false under the hypothesis `0 == poly`."""
     term = context.atoms.term(poly)
     denial = deny(discharge(eq(ZERO, term), clash))
-    return Known(poly, "ne", context.session.remember(context.axiom("unequal", a=ZERO, b=term, given=denial)))
+    return Known(poly, "ne", context.search.remember(context.axiom("unequal", a=ZERO, b=term, given=denial)))
 
 
 def clash_with_zero(context: Context, nonzero: Known, zero: Fact) -> Fact:
@@ -163,7 +163,7 @@ def evident(context: Context, term: Term) -> Fact | None:
                 if fact is None:
                     return None
                 facts.append(fact)
-            return context.session.remember(positivity(term.op, *facts))
+            return context.search.remember(positivity(term.op, *facts))
         case "inv":
             fact = context.prove(lt(ZERO, term.args[0]))
             return fact and context.axiom("inverse_positive", a=term.args[0], given=fact)
@@ -193,7 +193,7 @@ def _evident_power(context: Context, term: Term) -> Fact | None:
 
 def _evident_root(context: Context, term: Term) -> Fact:
     root = context.axiom("sqrt", a=term.args[0])
-    weak = context.session.remember(conjunct(root, 0))
+    weak = context.search.remember(conjunct(root, 0))
     positive = context.prove(lt(ZERO, term.args[0]))
     if positive is None:
         return weak

@@ -12,14 +12,14 @@ from slt_symbolic.search.inference import congruence
 from slt_symbolic.search.lemmas import use
 from slt_symbolic.search.polynomials import Monomial, Poly, powers, unit
 from slt_symbolic.search.samples import hopeless
-from slt_symbolic.search.session import Gap, Known, Stuck
+from slt_symbolic.search.state import Gap, Known, Stuck
 from slt_symbolic.terms.build import ZERO, node
 from slt_symbolic.terms.core import Term
 
 
 def increasing(context: Context, function: str, relation: Fact) -> Fact:
     """From a <= b, conclude f(a) <= f(b); likewise for < and ==."""
-    a, b = context.session.remember(relation).claim.args
+    a, b = context.search.remember(relation).claim.args
     if relation.claim.op == "eq":
         return congruence(context.defined(node(function, a)), node(function, b), relation)
     return use(context, f"{function}_{'increasing' if relation.claim.op == 'lt' else 'monotone'}", a=a, b=b)

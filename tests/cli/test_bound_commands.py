@@ -22,7 +22,7 @@ def blocks(language):
     return re.findall(rf"^```{language}\n(.*?)^```", PAGE, re.DOTALL | re.MULTILINE)
 
 
-SESSIONS = [each.split("\n", 1) for text in blocks("console") for each in re.split(r"(?m)^\$ ", text)[1:]]
+TRANSCRIPTS = [each.split("\n", 1) for text in blocks("console") for each in re.split(r"(?m)^\$ ", text)[1:]]
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def run(capsys, monkeypatch):
     return command
 
 
-@pytest.mark.parametrize(("command", "expected"), SESSIONS, ids=[command[:40] for command, _ in SESSIONS])
+@pytest.mark.parametrize(("command", "expected"), TRANSCRIPTS, ids=[command[:40] for command, _ in SESSIONS])
 def test_a_command_prints_what_the_page_shows(run, command, expected):
     _, out, err = run(command.removeprefix("slt "))
     assert out + err == expected

@@ -29,7 +29,7 @@ EARLY_LAWS: dict[str, Law] = {"if": functions.decided, "diff": functions.derivat
 
 
 def simplify(context: Context, term: Term) -> Fact:
-    session = context.session
+    search = context.search
     context.settle()
     if term.size > 12 and any(part.op in RANGED for part in subterms(term)):
         home = context.home(term)
@@ -37,18 +37,18 @@ def simplify(context: Context, term: Term) -> Fact:
         if home is not context and home.solved is context.solved and home.lookup(defined(term)):
             return simplify(home, term)
     if ("normal", term) in context.memo:
-        session.doubts += 1
+        search.doubts += 1
         return context.memo["normal", term]  # type: ignore[no-any-return]
     shelf = ("normal", term, tuple(context.solved.values()), context.unfolding, len(context.rules))
-    for final in session.memo.get(shelf, ()):
+    for final in search.memo.get(shelf, ()):
         if context.allows(final):
             return final  # type: ignore[no-any-return]
-    session.spend(1)
-    doubts = session.doubts
+    search.spend(1)
+    doubts = search.doubts
     context.note(context.defined(term))
     equation = context.note(_polynomial(context, term) if is_arithmetic(term) else _atom(context, term))
-    if session.doubts == doubts:
-        session.memo.setdefault(shelf, []).append(equation)
+    if search.doubts == doubts:
+        search.memo.setdefault(shelf, []).append(equation)
     else:
         context.memo["normal", term] = equation
     return equation
@@ -87,7 +87,7 @@ def _atom(context: Context, term: Term) -> Fact:
 def _keeping_integers(context: Context, equation: Fact) -> Fact:
     whole = context.lookup(integer(equation.claim.args[0])) if right(equation).sort == NUMBER else None
     if whole:
-        context.session.remember(rewrite(whole, integer(right(equation)), equation))
+        context.search.remember(rewrite(whole, integer(right(equation)), equation))
     return equation
 
 

@@ -12,7 +12,7 @@ from slt_symbolic.search import signs
 from slt_symbolic.search.context import Context, attempt
 from slt_symbolic.search.inference import congruence, right, symmetric, transitive
 from slt_symbolic.search.polynomials import Poly
-from slt_symbolic.search.session import Known
+from slt_symbolic.search.state import Known
 from slt_symbolic.terms.build import ZERO, div, eq, integer, lt, node, number, power
 from slt_symbolic.terms.core import Term
 
@@ -57,8 +57,8 @@ def root_of_logarithm(context: Context, term: Term, logarithm: Term, degree: int
 
 
 def _half_logarithm(context: Context, term: Term, logarithm: Term) -> Fact:
-    context.session.remember(root_of_logarithm(context, term, logarithm, 2))
-    context.session.remember(
+    context.search.remember(root_of_logarithm(context, term, logarithm, 2))
+    context.search.remember(
         context.combine(node("le", ZERO, term), (1, context.axiom("exp_positive", a=term.args[0])))
     )
     return symmetric(context.axiom("sqrt_unique", a=logarithm.args[0], b=term))
@@ -90,7 +90,7 @@ def logarithm(context: Context, term: Term) -> Fact | None:
     else:
         rest = signs.divided(context, Known(poly, "lt", context.need(lt(ZERO, operand))), [(base, k)])
     raised = power(first, k)
-    context.session.remember(signs.evident(context, raised) or base.fact)
+    context.search.remember(signs.evident(context, raised) or base.fact)
     split = by_law(context, term, context.axiom("log_of_product", a=raised, b=rest.fact.claim.args[1]))
     lowered = context.axiom("log_of_power", a=first, b=number(k))
     return rewrite(split, eq(term, node("add", right(lowered), right(split).args[1])), lowered)
@@ -117,7 +117,7 @@ def raised(context: Context, term: Term) -> Fact | None:
     base, exponent = term.args
     if context.prove(lt(ZERO, base)):
         return context.axiom("power_of_positive", a=base, b=exponent)
-    context.session.doubts += 1
+    context.search.doubts += 1
     if base is ZERO:
         return context.axiom("power_of_zero", b=exponent)
     if not context.prove(integer(exponent)):

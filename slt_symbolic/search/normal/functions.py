@@ -36,7 +36,7 @@ def extremum(context: Context, term: Term) -> Fact | None:
         if context.prove(order):
             side = smaller if term.op == "min" else {"left": "right", "right": "left"}[smaller]
             return context.axiom(f"{term.op}_{side}", a=a, b=b)
-    context.session.doubts += 1
+    context.search.doubts += 1
     return None
 
 
@@ -62,7 +62,7 @@ def binomial(context: Context, term: Term) -> Fact | None:
     n, k = term.args
     if context.prove(lt(k, ZERO)) or context.prove(lt(n, k)):
         return context.axiom("binomial_outside", n=n, k=k)
-    context.session.doubts += 1
+    context.search.doubts += 1
     if any(side.is_constant and side.constant <= 4 for side in map(context.atoms.poly, (k, sub(n, k)))):
         return context.axiom("binomial", n=n, k=k)
     return None
@@ -72,7 +72,7 @@ def relative_entropy(context: Context, term: Term) -> Fact | None:
     p, q = term.args
     if p in (ZERO, ONE):
         return context.axiom("kl_at_zero" if p is ZERO else "kl_at_one", q=q)
-    context.session.doubts += 1
+    context.search.doubts += 1
     return context.axiom("kl", p=p, q=q)
 
 
@@ -99,7 +99,7 @@ def decided(context: Context, term: Term) -> Fact | None:
     """A conditional whose test is settled."""
     test = term.args[0]
     decision = context.prove(test) or context.prove(negation(test))
-    context.session.doubts += decision is None
+    context.search.doubts += decision is None
     return decision and branch(context.defined(term), decision)
 
 

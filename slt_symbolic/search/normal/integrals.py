@@ -11,7 +11,7 @@ from slt_symbolic.search.inference import right, symmetric, transitive
 from slt_symbolic.search.lemmas import use
 from slt_symbolic.search.normal.sums import function_of
 from slt_symbolic.search.polynomials import Poly, powers, unit
-from slt_symbolic.search.session import Stuck
+from slt_symbolic.search.state import Stuck
 from slt_symbolic.terms.binding import bind, instantiate, subterms
 from slt_symbolic.terms.build import INF, MINUS_INF, ZERO, add, both, eq, le, lt, mul, neg, node, number
 from slt_symbolic.terms.core import Term, make
@@ -27,7 +27,7 @@ def closed_form(context: Context, term: Term) -> Fact | None:
     if context.prove(eq(a, b)) and a is b:
         return use(context, "integral_point", a=a, f=function_of(term))
     if not context.prove(le(a, b)):
-        context.session.doubts += 1
+        context.search.doubts += 1
         context.need(le(b, a))
         context.note(
             closed_form(context, make("integral", (body, b, a), term.data)) or context.need(le(a, b))

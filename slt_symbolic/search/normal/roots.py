@@ -14,7 +14,7 @@ from slt_symbolic.search.context import Context, attempt
 from slt_symbolic.search.lemmas import use
 from slt_symbolic.search.normal.exponentials import by_law, root_of_logarithm
 from slt_symbolic.search.polynomials import Monomial, Poly
-from slt_symbolic.search.session import Known
+from slt_symbolic.search.state import Known
 from slt_symbolic.terms.build import ONE, ZERO, add, eq, le, mul, node, number, power, sub
 from slt_symbolic.terms.core import Term
 
@@ -33,7 +33,7 @@ def square_root(context: Context, term: Term) -> Fact | None:
         return _unique(context, term, mul(node("sqrt", number(abs(constant))), _root(context, rest.poly)))
     for factor, k in factors if len(factors) > 1 or factors[0][1] != 1 else ():
         sign = context.sign(factor)
-        context.session.doubts += sign is None or sign.op != "lt"
+        context.search.doubts += sign is None or sign.op != "lt"
         if sign is None and k % 2:
             continue
         base = sign.poly if sign else factor
@@ -74,7 +74,7 @@ def absolute(context: Context, term: Term) -> Fact | None:
         return context.axiom("abs_nonnegative", a=operand)
     if context.prove(le(operand, ZERO)):
         return context.axiom("abs_nonpositive", a=operand)
-    context.session.doubts += 1
+    context.search.doubts += 1
     poly = atoms.poly(operand)
     constant, factors = atoms.factor(poly)
     factor, k = factors[0]

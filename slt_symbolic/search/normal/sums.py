@@ -31,7 +31,7 @@ def _by_range(context: Context, term: Term) -> Fact | None:
     short = length.is_constant and length.constant < _WRITTEN_OUT
     if short or (not end.is_constant and 0 < end.constant <= 3 and context.prove(le(lower, upper))):
         return use(context, f"{term.op}_last", **values)
-    context.session.doubts += not context.prove(le(lower, upper))
+    context.search.doubts += not context.prove(le(lower, upper))
     return None
 
 
@@ -72,7 +72,7 @@ def finite_sum(context: Context, term: Term) -> Fact | None:
         return step
     if coefficient != Poly.of(1):
         return _reshaped(context, term, use(context, "sum_scale", a=a, b=b, c=c, f=f))
-    context.session.doubts += not moving
+    context.search.doubts += not moving
     return exchanged(context, term, always=False)
 
 
@@ -104,7 +104,7 @@ def finite_product(context: Context, term: Term) -> Fact | None:
     atoms, (_, a, b) = context.atoms, term.args
     inner, index, body = context.inside(term)
     if index not in body.free:
-        context.session.doubts += 1
+        context.search.doubts += 1
         return use(context, "prod_constant", a=a, b=b, c=body)
     if body.op == "exp":
         return use(context, "prod_exp", a=a, b=b, f=abstraction(index, body.args[0]))

@@ -16,7 +16,7 @@ from slt_symbolic.search.inference import absurd, excluded_middle
 from slt_symbolic.search.linear import by_combination
 from slt_symbolic.search.polynomials import Poly, leaves, unit
 from slt_symbolic.search.samples import hopeless
-from slt_symbolic.search.session import Gap, Known
+from slt_symbolic.search.state import Gap, Known
 from slt_symbolic.search.strategies.branching import split
 from slt_symbolic.terms.build import FALSE, ZERO, le, ne, negation, power
 from slt_symbolic.terms.core import BINDERS, Term

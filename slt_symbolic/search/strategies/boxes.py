@@ -12,7 +12,7 @@ from slt_symbolic.kernel.logic import assume, cases, discharge
 from slt_symbolic.search.context import Context
 from slt_symbolic.search.lemmas import use
 from slt_symbolic.search.polynomials import Poly, unit
-from slt_symbolic.search.session import Gap, Stuck
+from slt_symbolic.search.state import Gap, Stuck
 from slt_symbolic.search.strategies.branching import split
 from slt_symbolic.terms.binding import variables
 from slt_symbolic.terms.build import le, number
@@ -65,7 +65,7 @@ def _range(context: Context, name: Term) -> tuple[fmpq | None, fmpq | None]:
 
 
 def _plan(context: Context, goal: Term, box: Box, level: int, pieces: list[int]) -> Plan:
-    context.session.spend(1 + goal.size // 10)
+    context.search.spend(1 + goal.size // 10)
     verdict = truth(goal, _PRECISION, box)
     if verdict:
         return None

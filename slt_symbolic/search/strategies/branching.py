@@ -9,7 +9,7 @@ from slt_symbolic.kernel.logic import assume, cases, choose, discharge, generali
 from slt_symbolic.search.context import Context
 from slt_symbolic.search.conversion import tidied
 from slt_symbolic.search.inference import absurd, excluded_middle
-from slt_symbolic.search.session import Gap
+from slt_symbolic.search.state import Gap
 from slt_symbolic.terms.binding import instantiate, subterms
 from slt_symbolic.terms.build import FALSE, ONE, ZERO, defined, eq, integer, le, lt, negation
 from slt_symbolic.terms.core import Term

@@ -22,7 +22,7 @@ def by_any_hints(context: Context, goal: Term, depth: int) -> Fact | None:
 
 
 def _by_hints(context: Context, goal: Term, depth: int, fitting: bool) -> Fact | None:
-    side_condition = goal.op in ("defined", "integer") and goal not in context.session.memo["stated"]
+    side_condition = goal.op in ("defined", "integer") and goal not in context.search.stated
     if not depth or not context.hints or context.hinted or side_condition:
         return None
     found: list[Fact] = []

@@ -26,7 +26,7 @@ from slt_symbolic.terms.core import RANGED, Term
 
 def by_induction(context: Context, goal: Term, depth: int) -> Fact | None:
     """Only on a goal of the author's: not inside another induction, nor on a step of some strategy."""
-    if depth < 2 or goal not in context.session.memo.get("stated", ()):
+    if depth < 2 or goal not in context.search.stated:
         return None
     for n, start in list(dict.fromkeys(_choices(context, goal)))[:4]:
         if fact := attempt(_induct, context, goal, n, start, depth - 1):

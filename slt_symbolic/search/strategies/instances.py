@@ -16,7 +16,7 @@ from slt_symbolic.search.lemmas import local_rules, triggered
 from slt_symbolic.search.matching import matches
 from slt_symbolic.search.rules import Rule, instance, is_rigid, rules_of
 from slt_symbolic.search.samples import is_scalar
-from slt_symbolic.search.session import Gap
+from slt_symbolic.search.state import Gap
 from slt_symbolic.terms.binding import replace, substitute, subterms, variables
 from slt_symbolic.terms.build import both, defined, implies, integer, variable
 from slt_symbolic.terms.core import BINDERS, NUMBER, RELATIONS, Term
@@ -30,7 +30,7 @@ def by_axioms(context: Context, goal: Term, depth: int) -> Fact | None:
     present = {part.op for part in subterms(goal)} & _UNRULY
     if goal.op != "exists":
         present -= {"maximum", "minimum"}
-    if not depth or not present or goal not in context.session.memo["stated"]:
+    if not depth or not present or goal not in context.search.stated:
         return None
     for name in axioms.AXIOMS:
         statement = axioms.statement(name)
@@ -89,7 +89,7 @@ def by_hypotheses(context: Context, goal: Term, depth: int) -> Fact | None:
 
 def by_written_sums(context: Context, goal: Term, depth: int) -> Fact | None:
     """The equations that automatic theorems give for the goal's sums, as the author wrote them."""
-    if not depth or context.hints or goal not in context.session.memo["stated"] or goal.size > 80:
+    if not depth or context.hints or goal not in context.search.stated or goal.size > 80:
         return None
     sums = [part for part in closed_parts(goal) if part.op == "sum" and context.lookup(defined(part))]
     facts = [fact for term in sums for fact in triggered(context, term, 0) or () if fact.claim.op == "eq"]
@@ -99,7 +99,7 @@ def by_written_sums(context: Context, goal: Term, depth: int) -> Fact | None:
 
 def by_written_terms(context: Context, goal: Term, depth: int) -> Fact | None:
     """What is known of the terms as the author wrote them, which the normal form takes apart."""
-    if not depth or goal not in context.session.memo["stated"]:
+    if not depth or goal not in context.search.stated:
         return None
     written = [claim for claim in context.learned if claim.op in RELATIONS and claim.free & goal.free]
     facts: list[Fact] = []
@@ -134,17 +134,13 @@ def by_abstraction(context: Context, gap: Gap, depth: int) -> Fact | None:
     )
     numbers = [x for x in variables(goal, *(fact.claim for fact in facts)) if x.sort == NUMBER]
     facts += [fact for term in (*parts, *numbers) if (fact := context.lookup(integer(term)))]
-    facts += [
-        fact
-        for x in numbers
-        for each in context.knowns
-        if each.fact.claim.free == {x} and (fact := each.fact) not in facts
-    ]
+    ranges = [known.fact for known in context.knowns if len(known.fact.claim.free) == 1]
+    facts += [each for each in ranges if each.claim.free <= set(numbers) and each not in facts]
     if len(parts) > 10:
         return None
     names = {part: variable(f"~{context.level:03}.{k}") for k, part in enumerate(parts)}
     given, claim = (replace(each, names) for each in (both(*(fact.claim for fact in facts)), goal))
-    bare = context.session.memo.setdefault(("bare", context.level), Context(context.session))
+    bare = context.search.memo.setdefault(("bare", context.level), Context(context.search))
     bare.level = context.level + 1
     proof = bare.prove(implies(given, claim), depth)
     if proof is None:

@@ -8,8 +8,8 @@ from slt_symbolic.kernel.logic import assume, deny, discharge
 from slt_symbolic.search.context import Context, attempt
 from slt_symbolic.search.inference import right, symmetric
 from slt_symbolic.search.polynomials import Poly
-from slt_symbolic.search.session import Stuck
 from slt_symbolic.search.signs import clash_with_zero
+from slt_symbolic.search.state import Stuck
 from slt_symbolic.terms.build import FALSE, ONE, ZERO, defined, eq, inv, lt, mul, ne, sub
 from slt_symbolic.terms.core import Term
 
@@ -73,6 +73,6 @@ def _known_nonzero(context: Context) -> list[Term]:
         if known.op == "ne":
             term = known.fact.claim.args[1]
             clash = clash_with_zero(context, known, symmetric(assume(eq(term, ZERO))))
-            context.session.remember(_from_clash(context, ne(term, ZERO), clash))
-    claims = [claim for claim in context.session.facts if claim.op == "ne" and claim.args[1] is ZERO]
+            context.search.remember(_from_clash(context, ne(term, ZERO), clash))
+    claims = [claim for claim in context.search.facts if claim.op == "ne" and claim.args[1] is ZERO]
     return [claim.args[0] for claim in claims if context.lookup(claim)]

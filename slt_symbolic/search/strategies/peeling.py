@@ -13,7 +13,7 @@ from slt_symbolic.search.lemmas import use
 from slt_symbolic.search.matching import spine
 from slt_symbolic.search.normal.sums import function_of
 from slt_symbolic.search.polynomials import Poly
-from slt_symbolic.search.session import Gap
+from slt_symbolic.search.state import Gap
 from slt_symbolic.search.strategies.branching import split
 from slt_symbolic.search.strategies.summands import summed
 from slt_symbolic.search.transforms import increasing

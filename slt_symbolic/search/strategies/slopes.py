@@ -16,7 +16,7 @@ from slt_symbolic.search.context import Context, attempt
 from slt_symbolic.search.inference import absurd, right
 from slt_symbolic.search.polynomials import Poly, unit
 from slt_symbolic.search.samples import Samples, samples
-from slt_symbolic.search.session import Gap, Known
+from slt_symbolic.search.state import Gap, Known
 from slt_symbolic.terms.binding import bind, instantiate, substitute, variables
 from slt_symbolic.terms.build import FALSE, ONE, ZERO, defined, le, lt, neg, node, sub
 from slt_symbolic.terms.core import Term
@@ -55,7 +55,7 @@ def _moves(
         slope = derivative(term, x, [])
         normal = attempt(lambda slope=slope: right(context.simplify(slope)))  # type: ignore[misc]
         for anchor in dict.fromkeys(_anchors(context, form, normal, x)):
-            context.session.spend(3)
+            context.search.spend(3)
             start = substitute(term, {x: anchor})
             if _plausible(points, term, slope, x, anchor):
                 left = attempt(lambda start=start: right(context.simplify(start)).size)  # type: ignore[misc]

@@ -14,7 +14,7 @@ from slt_symbolic.search.lemmas import use
 from slt_symbolic.search.matching import abstraction
 from slt_symbolic.search.normal.sums import exchanged, function_of
 from slt_symbolic.search.polynomials import Poly, unit
-from slt_symbolic.search.session import Gap
+from slt_symbolic.search.state import Gap
 from slt_symbolic.terms.binding import bind, instantiate, replace, subterms, variables
 from slt_symbolic.terms.build import ONE, ZERO, add, integer, inv, le, mul, neg, node, sub, within
 from slt_symbolic.terms.core import END, Term

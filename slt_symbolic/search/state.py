@@ -79,7 +79,7 @@ class Engine:
 
 
 @dataclass
-class Session:
+class Search:
     engine: Engine
     library: Library
     work: int
@@ -91,6 +91,8 @@ class Session:
     atoms: Atoms = field(default_factory=Atoms)
     facts: dict[Term, list[Fact]] = field(default_factory=dict)
     lemmas: set[Term] = field(default_factory=set)  # The hypotheses that every context may use.
+    stated: set[Term] = field(default_factory=set)  # The goal as it was given, and the formulas in it.
+    unmet: dict[Term, Term] = field(default_factory=dict)  # For a term, a condition that could not be shown.
     memo: dict[Any, Any] = field(default_factory=dict)
 
     def spend(self, work: int) -> None:
