@@ -64,7 +64,9 @@ def about(context: Context, term: Term) -> list[Known]:
     """The bounds on an atom in normal form."""
     if term.op == "variable":
         return []
-    if not term.free and (ends := enclosure(term, 64)) and ends[0] is not None and ends[1] is not None:
+    if not term.free and ("enclosure", term) not in context.search.memo:
+        context.search.memo["enclosure", term] = enclosure(term, 64)
+    if (ends := context.search.memo.get(("enclosure", term))) and ends[0] is not None and ends[1] is not None:
         scale = 10**5  # Any closer, and floating point takes the two bounds for a contradiction.
         lower, upper = fmpq((ends[0] * scale).ceil() - 1, scale), fmpq((ends[1] * scale).floor() + 1, scale)
         sides = ((number(lower), term), (term, number(upper)))

@@ -35,16 +35,16 @@ from slt_symbolic.terms.build import FALSE, ONE, ZERO, apply, defined, either, e
 from slt_symbolic.terms.core import FUNCTIONS, NUMBER, RELATIONS, TRUTH, Term
 
 _PRECISIONS = (64, 256, 2048)
+_OPEN_INTEGRAL = 4000  # The work that an evaluation has used up when it leaves an integral open.
 
 
 def solve(context: Context, goal: Term, depth: int) -> Fact | None:
     if context.falsehood:
         return absurd(context.falsehood, goal)
     if not goal.free and goal is not FALSE and (goal.op != "defined" or goal.args[0].op == "integral"):
-        for precision in _PRECISIONS[: 1 if "integral" in (part.op for part in subterms(goal)) else None]:
-            verdict = truth(goal, precision)
-            if verdict is not None:
-                return evaluate(goal, precision) if verdict else _contradictory(context, goal, depth)
+        verdict, precision = _evaluated(context, goal)
+        if verdict is not None:
+            return evaluate(goal, precision) if verdict else _contradictory(context, goal, depth)
     if context.existences and context.settled and depth:
         return branching.by_choice(context, goal, depth)
     match goal.op:
@@ -82,6 +82,17 @@ def solve(context: Context, goal: Term, depth: int) -> Fact | None:
         if fact := attempt(move, context, goal, depth):
             return fact
     return None
+
+
+def _evaluated(context: Context, goal: Term) -> tuple[bool | None, int]:
+    """Whether a closed goal is true, and the precision that shows it. An integral that stays open is dear."""
+    search = context.search
+    if ("evaluated", goal) not in search.memo:
+        dear = any(part.op == "integral" for part in subterms(goal))
+        tries = ((truth(goal, precision), precision) for precision in _PRECISIONS[: 1 if dear else None])
+        search.memo["evaluated", goal] = next((each for each in tries if each[0] is not None), (None, 0))
+        search.spend(_OPEN_INTEGRAL if dear and search.memo["evaluated", goal][0] is None else 0)
+    return search.memo["evaluated", goal]  # type: ignore[no-any-return]
 
 
 def _contradictory(context: Context, goal: Term, depth: int) -> Fact | None:
