@@ -27,7 +27,7 @@ TRANSCRIPTS = [
 ]
 
 
-@pytest.mark.parametrize(("command", "expected"), TRANSCRIPTS, ids=[command for command, _ in SESSIONS])
+@pytest.mark.parametrize(("command", "expected"), TRANSCRIPTS, ids=[command for command, _ in TRANSCRIPTS])
 def test_a_command_prints_what_the_page_shows(command, expected):
     program, *words = shlex.split(command)
     run = subprocess.run(

@@ -36,7 +36,9 @@ def run(capsys, monkeypatch):
     return command
 
 
-@pytest.mark.parametrize(("command", "expected"), TRANSCRIPTS, ids=[command[:40] for command, _ in SESSIONS])
+@pytest.mark.parametrize(
+    ("command", "expected"), TRANSCRIPTS, ids=[command[:40] for command, _ in TRANSCRIPTS]
+)
 def test_a_command_prints_what_the_page_shows(run, command, expected):
     _, out, err = run(command.removeprefix("slt "))
     assert out + err == expected
