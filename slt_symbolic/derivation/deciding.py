@@ -8,7 +8,7 @@ from dataclasses import replace
 from slt_symbolic.derivation.entries import Visible
 from slt_symbolic.derivation.findings import Finding, quoted
 from slt_symbolic.derivation.knowledge import Known, Pointer
-from slt_symbolic.derivation.searches import LITTLE_WORK, Points, Request, Searches, Turn
+from slt_symbolic.derivation.searches import CLAIM_WORK, LITTLE_WORK, Points, Request, Searches, Turn
 from slt_symbolic.kernel.logic import assume
 from slt_symbolic.terms.binding import subterms
 from slt_symbolic.terms.build import FALSE
@@ -32,7 +32,8 @@ def decide(searches: Searches, statement: Statement) -> tuple[Finding, bool]:
         points = _looked_hard(searches, turn, statement, points)
         if points.witness:
             return refuted(points), True
-        fact = next(filter(None, (searches.prove(turn, statement.claim, each) for each in asked)), None)
+        longer = (searches.prove(turn, statement.claim, replace(each, work=CLAIM_WORK)) for each in asked)
+        fact = next(filter(None, longer), None)
     if fact is None:
         return left_open(turn, unproved(turn), points), points.feasible
     return last_look(searches, turn, statement, searches.lemmas.settle(statement, fact), points)

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 # What ends a search, or the composition of a proof, with no verdict.
 REFUSALS = (RecursionError, Rejected, IllSorted)
 LITTLE_WORK = 3_000
+CLAIM_WORK = 10_500  # With no written proof. It is meant to run out before the default clock does.
 
 
 @dataclass
