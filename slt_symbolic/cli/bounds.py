@@ -153,7 +153,7 @@ def solve(options: Namespace) -> int:
         print(json.dumps({"for": record.pop("name"), **record}))
     else:
         print("\n".join(map(terminal.plain, _answer(found))))
-    return 0 if found.value else 3
+    return 0 if found.verdict == "proved" else 3
 
 
 def _answer(found: Solution) -> list[str]:

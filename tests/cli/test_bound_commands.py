@@ -173,3 +173,9 @@ def test_plot_names_its_extra(run, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib.figure", None)
     status, _, err = run(f"plot 1/n --over n=1..2 --points 2 -o {tmp_path}/a.png")
     assert status == 2 and "[plot]" in err
+
+
+def test_a_threshold_that_is_not_proved_for_all_larger_values_has_the_status_of_undecided(slt):
+    relation = "kl_inv(0.02, (100 + log(2*sqrt(n)/0.025))/n) <= 0.05"
+    run = slt("solve", relation, "--for", "n", "--integer", "n", "--seconds", "0.2")
+    assert (run.lines[0], run.status) == ("n >= 8971", 3)
