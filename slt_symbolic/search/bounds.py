@@ -11,28 +11,15 @@ from slt_symbolic.kernel.fact import Fact
 from slt_symbolic.search import signs
 from slt_symbolic.search.context import Context, attempt, cached
 from slt_symbolic.search.inference import conjuncts, right
+from slt_symbolic.search.integers import BOUNDING_AXIOMS
 from slt_symbolic.search.lemmas import triggered, use
+from slt_symbolic.search.matching import function_of, has_binder
 from slt_symbolic.search.polynomials import Poly, leaves, powers, unit
 from slt_symbolic.search.state import Gap, Known
 from slt_symbolic.search.transforms import increasing
-from slt_symbolic.terms.binding import instantiate, subterms
+from slt_symbolic.terms.binding import instantiate
 from slt_symbolic.terms.build import ONE, ZERO, add, div, le, neg, node, number
-from slt_symbolic.terms.core import BINDERS, NUMBER, Term, make
-
-# The axioms that bound a function, with the names that they give its operands.
-_AXIOMS = {
-    "floor": ("floor", "a"),
-    "ceil": ("ceil", "a"),
-    "sqrt": ("sqrt", "a"),
-    "factorial": ("factorial", "n"),
-    "binomial": ("binomial_natural", "nk"),
-    "kl_inv": ("kl_inv", "pc"),
-    "binom_inv": ("binom_inv", "mkd"),
-}
-
-
-def _has_binder(term: Term) -> bool:
-    return any(part.op in BINDERS for part in subterms(term))
+from slt_symbolic.terms.core import NUMBER, Term
 
 
 def as_knowns(context: Context, facts: list[Fact]) -> list[Known]:
@@ -72,8 +59,8 @@ def about(context: Context, term: Term) -> list[Known]:
         sides = ((number(lower), term), (term, number(upper)))
         return [context.known(evaluate(node("lt", *pair), 128)) for pair in sides]
     facts = list(triggered(context, term, 0) or ())
-    if term.op in _AXIOMS:
-        facts += conjuncts(context.axiom_about(*_AXIOMS[term.op], term))
+    if term.op in BOUNDING_AXIOMS:
+        facts += conjuncts(context.axiom_about(*BOUNDING_AXIOMS[term.op], term))
     if term.op == "sum":
         facts += attempt(_geometric, context, term) or []
     if term.op == "sqrt":  # Its equation would be lost in the normal form.
@@ -92,7 +79,7 @@ def _geometric(context: Context, term: Term) -> list[Fact]:
     if index in ratio.free:
         return []
     _, a, b = term.args
-    return [use(context, "geometric_terms", a=a, b=b, r=ratio, f=make("lambda", term.args[:1], term.data))]
+    return [use(context, "geometric_terms", a=a, b=b, r=ratio, f=function_of(term))]
 
 
 def _sign_and_tangents(context: Context, term: Term) -> list[Fact]:
@@ -128,7 +115,7 @@ def relevant(context: Context, gap: Gap | None, effort: int) -> list[Known]:
                 term = context.atoms.terms[atom]
                 news += (
                     about(
-                        context.home(term) if term.op in ("apply", "call") or _has_binder(term) else context,
+                        context.home(term) if term.op in ("apply", "call") or has_binder(term) else context,
                         term,
                     )
                     or []

@@ -17,8 +17,17 @@ from slt_symbolic.search.state import Gap, Known
 from slt_symbolic.terms.build import integer, lt, number, power
 from slt_symbolic.terms.core import Term, is_whole
 
-_AXIOMS = {"floor": ("floor", "a"), "ceil": ("ceil", "a"), "factorial": ("factorial", "n")}
-_AXIOMS["binomial"] = ("binomial_natural", "nk")
+# The axioms that bound a function, with the names that they give its operands.
+BOUNDING_AXIOMS = {
+    "floor": ("floor", "a"),
+    "ceil": ("ceil", "a"),
+    "sqrt": ("sqrt", "a"),
+    "factorial": ("factorial", "n"),
+    "binomial": ("binomial_natural", "nk"),
+    "kl_inv": ("kl_inv", "pc"),
+    "binom_inv": ("binom_inv", "mkd"),
+}
+_INTEGER_VALUED = ("floor", "ceil", "factorial", "binomial")  # Their axioms say so first.
 
 
 def prove_integer(context: Context, term: Term) -> Fact | None:
@@ -38,8 +47,8 @@ def _by_form(context: Context, term: Term) -> Fact | None:
         return integer_closure(term, *(context.need(integer(arg)) for arg in term.args))
     if term.op == "pow":
         return context.axiom("power_integer", a=term.args[0], n=term.args[1])
-    if term.op in _AXIOMS:
-        return conjunct(context.axiom_about(*_AXIOMS[term.op], term), 0)
+    if term.op in _INTEGER_VALUED:
+        return conjunct(context.axiom_about(*BOUNDING_AXIOMS[term.op], term), 0)
     if term.op == "exp" and (written := as_power(context, term)):
         whole = context.axiom("power_integer", a=written.args[0], n=written.args[1])
         return rewrite(whole, integer(term), context.simplify(written))

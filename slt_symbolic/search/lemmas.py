@@ -10,11 +10,11 @@ from slt_symbolic.kernel.logic import assume
 from slt_symbolic.search.context import Context, attempt, cached
 from slt_symbolic.search.conversion import in_parts
 from slt_symbolic.search.inference import right, symmetric, transitive
-from slt_symbolic.search.matching import matches
+from slt_symbolic.search.matching import has_binder, matches
 from slt_symbolic.search.rules import Rule, hole, instance, rules_of
 from slt_symbolic.search.state import Search, Stuck, head
-from slt_symbolic.terms.binding import substitute, subterms
-from slt_symbolic.terms.core import BINDERS, Term
+from slt_symbolic.terms.binding import substitute
+from slt_symbolic.terms.core import Term
 from slt_symbolic.terms.statement import Statement
 
 
@@ -76,7 +76,7 @@ def _instances(context: Context, term: Term, rewriting: bool, depth: int) -> Ite
 def triggered(context: Context, term: Term, depth: int) -> list[Fact]:
     """The instances of universal hypotheses and automatic theorems that speak of a term."""
     home = context.home(term)
-    if home is not context and any(part.op in BINDERS for part in subterms(term)):
+    if home is not context and has_binder(term):
         return triggered(home, term, depth) or []
     return list(_instances(context, term, False, depth))
 

@@ -45,6 +45,15 @@ def spine(term: Term) -> tuple[Term, list[Term]]:
     return term, args
 
 
+def has_binder(term: Term) -> bool:
+    return any(part.op in BINDERS for part in subterms(term))
+
+
+def function_of(binder: Term) -> Term:
+    """The body as a function of the index."""
+    return make("lambda", binder.args[:1], binder.data)
+
+
 def abstraction(name: Term, body: Term) -> Term:
     """The function name -> body, which is just f where the body is f(name)."""
     if body.op == "apply" and body.args[1] is name and name not in body.args[0].free:

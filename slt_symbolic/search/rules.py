@@ -11,12 +11,12 @@ from slt_symbolic.kernel.fractions import is_arithmetic
 from slt_symbolic.kernel.logic import conjunct, specialise
 from slt_symbolic.search.context import Context
 from slt_symbolic.search.conversion import guarded, tidied
-from slt_symbolic.search.matching import holes, is_hole, spine
+from slt_symbolic.search.matching import has_binder, holes, is_hole, spine
 from slt_symbolic.search.polynomials import leaves
 from slt_symbolic.search.state import head
 from slt_symbolic.terms.binding import instantiate, subterms
 from slt_symbolic.terms.build import defined, variable
-from slt_symbolic.terms.core import BINDERS, NUMBER, RELATIONS, TRUTH, Sort, Term
+from slt_symbolic.terms.core import NUMBER, RELATIONS, TRUTH, Sort, Term
 
 
 def hole(position: int, sort: Sort) -> Term:
@@ -61,7 +61,7 @@ class Rule:
 
 def is_large(term: Term) -> bool:
     """Whether it is a relation between sums that is costly to normalise."""
-    return term.op in RELATIONS and term.size > 40 and any(part.op in BINDERS for part in subterms(term))
+    return term.op in RELATIONS and term.size > 40 and has_binder(term)
 
 
 def is_rigid(pattern: Term) -> bool:

@@ -9,7 +9,7 @@ from slt_symbolic.search.context import Context, attempt
 from slt_symbolic.search.conversion import is_untidy, tidy, with_body
 from slt_symbolic.search.inference import right, symmetric, transitive
 from slt_symbolic.search.lemmas import use
-from slt_symbolic.search.normal.sums import function_of
+from slt_symbolic.search.matching import function_of
 from slt_symbolic.search.polynomials import Poly, powers, unit
 from slt_symbolic.search.state import Stuck
 from slt_symbolic.terms.binding import bind, instantiate, subterms

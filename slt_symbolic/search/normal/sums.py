@@ -7,18 +7,13 @@ from slt_symbolic.search.context import Context, attempt
 from slt_symbolic.search.conversion import with_body
 from slt_symbolic.search.inference import transitive
 from slt_symbolic.search.lemmas import use
-from slt_symbolic.search.matching import abstraction
+from slt_symbolic.search.matching import abstraction, function_of
 from slt_symbolic.search.polynomials import Monomial, Poly, powers, unit
 from slt_symbolic.terms.binding import bind, instantiate
 from slt_symbolic.terms.build import ZERO, defined, le, lt, mul, sub
 from slt_symbolic.terms.core import Term, make
 
 _WRITTEN_OUT = 6  # So many terms, or fewer, are added up one by one.
-
-
-def function_of(binder: Term) -> Term:
-    """The body as a function of the index."""
-    return make("lambda", binder.args[:1], binder.data)
 
 
 def _by_range(context: Context, term: Term) -> Fact | None:

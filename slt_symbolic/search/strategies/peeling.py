@@ -10,8 +10,7 @@ from slt_symbolic.search.context import Context, attempt
 from slt_symbolic.search.conversion import with_body
 from slt_symbolic.search.inference import congruence, excluded_middle
 from slt_symbolic.search.lemmas import use
-from slt_symbolic.search.matching import spine
-from slt_symbolic.search.normal.sums import function_of
+from slt_symbolic.search.matching import function_of, spine
 from slt_symbolic.search.polynomials import Poly
 from slt_symbolic.search.state import Gap
 from slt_symbolic.search.strategies.branching import split

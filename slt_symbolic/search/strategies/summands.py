@@ -11,8 +11,8 @@ from slt_symbolic.search.context import Context, attempt
 from slt_symbolic.search.conversion import with_body
 from slt_symbolic.search.guessing import closed_parts
 from slt_symbolic.search.lemmas import use
-from slt_symbolic.search.matching import abstraction
-from slt_symbolic.search.normal.sums import exchanged, function_of
+from slt_symbolic.search.matching import abstraction, function_of
+from slt_symbolic.search.normal.sums import exchanged
 from slt_symbolic.search.polynomials import Poly, unit
 from slt_symbolic.search.state import Gap
 from slt_symbolic.terms.binding import bind, instantiate, replace, subterms, variables
